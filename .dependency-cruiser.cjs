@@ -1,0 +1,56 @@
+/** The folders of src/ that each folder may import. main/ wires them all. */
+const MAY_IMPORT = {
+  core: [],
+  config: ['core'],
+  text: ['core'],
+  diagnosis: ['core'],
+  triton: ['core', 'diagnosis'],
+  limits: ['core'],
+  generation: ['core', 'text', 'limits'],
+  openai: ['core'],
+  responses: ['core', 'openai', 'generation'],
+  telemetry: ['core'],
+  http: ['core', 'openai', 'generation', 'responses', 'limits'],
+  doctor: ['core', 'diagnosis', 'triton', 'text', 'generation'],
+};
+
+/** Libraries that stay behind one folder, so that replacing one touches nothing else. */
+const SOLE_USER = {
+  triton: '@grpc/grpc-js',
+  text: 'tokenizers|@huggingface/jinja|undici',
+  telemetry: 'pino|prom-client|@opentelemetry',
+  http: 'fastify|@fastify',
+};
+
+module.exports = {
+  forbidden: [
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
+      name: `${folder}-imports-one-way`,
+      severity: 'error',
+      from: { path: `^src/${folder}/` },
+      to: { path: '^src/', pathNot: `^src/(${[folder, ...allowed].join('|')})/` },
+    })),
+    ...Object.entries(SOLE_USER).map(([folder, packages]) => ({
+      name: `libraries-of-${folder}`,
+      severity: 'error',
+      from: { path: '^src/', pathNot: `^src/${folder}/` },
+      to: { path: `^node_modules/(${packages})/` },
+    })),
+    {
+      name: 'no-development-code',
+      severity: 'error',
+      from: { path: '^src/' },
+      to: { dependencyTypes: ['npm-dev', 'npm-no-pkg'] },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'node', 'default'],
+    },
+  },
+};

@@ -1,0 +1,71 @@
+import type { GatewayError } from './errors.js';
+
+export type FinishReason = 'stop' | 'length' | 'tool_calls';
+
+export interface Usage {
+  readonly promptTokens: number;
+  readonly completionTokens: number;
+}
+
+export interface Logprob {
+  readonly token: string;
+  readonly bytes: readonly number[];
+  readonly logprob: number;
+}
+
+export interface TokenLogprob extends Logprob {
+  readonly alternatives: readonly Logprob[];
+}
+
+/** A piece of one choice. */
+export type Delta =
+  | {
+      readonly type: 'text';
+      readonly choice: number;
+      /** Empty only when there are logprobs to carry. */
+      readonly text: string;
+      readonly logprobs?: readonly TokenLogprob[];
+    }
+  | { readonly type: 'reasoning'; readonly choice: number; readonly text: string }
+  | {
+      readonly type: 'tool-call';
+      readonly choice: number;
+      readonly index: number;
+      readonly id: string;
+      readonly name: string;
+    }
+  | {
+      readonly type: 'tool-arguments';
+      readonly choice: number;
+      readonly index: number;
+      readonly text: string;
+    };
+
+/**
+ * An answer is `start` (the backend's first reply), deltas and one `finish` for each choice, then
+ * `done`. An `error` can take the place of any of them. Nothing follows `done` or `error`.
+ */
+export type AnswerEvent =
+  | { readonly type: 'start' }
+  | Delta
+  | { readonly type: 'finish'; readonly choice: number; readonly reason: FinishReason }
+  /** Without `usage` where neither the backend nor a tokenizer could count. */
+  | { readonly type: 'done'; readonly usage?: Usage }
+  | { readonly type: 'error'; readonly error: GatewayError };
+
+export type AnswerListener = (event: AnswerEvent) => void;
+
+/** Why nobody is waiting for an answer any more. */
+export type Departure = 'disconnect' | 'slow_reader' | 'cancelled';
+
+/** A client's hold on a running answer. It does not own the calls to Triton. */
+export interface Answer {
+  /** Ends the events at once, and stops the backend gently. Harmless once the answer is over. */
+  leave(departure: Departure): void;
+  usageSoFar(): Usage | undefined;
+}
+
+export interface Embeddings {
+  readonly vectors: readonly Float32Array[];
+  readonly promptTokens?: number;
+}

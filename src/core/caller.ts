@@ -1,0 +1,30 @@
+/** What a request may cost, known once its prompts are counted. */
+export interface Demand {
+  readonly promptTokens: number;
+  /** The token limits of all its choices together. */
+  readonly completionTokens: number;
+  /** The client set no limit, so the answer is probably far shorter than `completionTokens`. */
+  readonly openEnded: boolean;
+}
+
+/** A request's share of its key's limits, held until its last backend call has finished. */
+export interface Grant {
+  /** The completion tokens reserved so far. Less than the demand only when that is open-ended. */
+  readonly completionTokens: number;
+  /** Reserves more. False when the budget is spent. Never rejects. */
+  extend(): Promise<boolean>;
+  /** Replaces the reservation with what was used, prompt included. Called once; never throws. */
+  settle(usedTokens: number): void;
+}
+
+/** Who is asking. */
+export interface Caller {
+  readonly requestId: string;
+  /** Absent when the gateway has no keys. */
+  readonly keyName?: string;
+  /** The W3C trace context that the client sent. */
+  readonly traceparent?: string;
+  mayUse(model: string): boolean;
+  /** Rejects with `rate_limit_exceeded`. Absent for a caller without token or concurrency limits. */
+  admit?(demand: Demand): Promise<Grant>;
+}

@@ -1,0 +1,63 @@
+import type { Departure, FinishReason } from './answer.js';
+import type { Caller } from './caller.js';
+import type { GatewayError } from './errors.js';
+import type { Sampling } from './request.js';
+
+export type StopAction = 'stop' | 'cancel' | 'drain';
+
+/** Why a generation was given up before its backend had finished. */
+export type AbandonCause = Departure | 'stop_string' | 'token_limit' | 'error';
+
+export interface Abandonment {
+  readonly cause: AbandonCause;
+  /** `preparing` and `queued` are before Triton; `prefill` is from then to the first token. */
+  readonly phase: 'preparing' | 'queued' | 'prefill' | 'decoding';
+  /** `none` when the request never reached Triton. */
+  readonly action: StopAction | 'none';
+  readonly tokensAfter: number;
+  /** Until the backend finished. Absent for a stream that was parked. */
+  readonly stopMs?: number;
+  /** Stop requests were sent, and the generation went on regardless. */
+  readonly stopIgnored: boolean;
+}
+
+export interface GenerationStart {
+  readonly caller: Caller;
+  /** A served name, never a client's own text. */
+  readonly model: string;
+  readonly operation: 'chat' | 'text_completion' | 'embeddings';
+  readonly maxTokens?: number;
+  readonly sampling?: Sampling;
+}
+
+export interface GenerationReport {
+  /** The last one tried; absent when it never left the queue. */
+  readonly replica?: string;
+  readonly promptTokens?: number;
+  /** All that the backend generated, also after the client left. */
+  readonly completionTokens?: number;
+  readonly queueMs: number;
+  /** From the start of the generation, queueing included. */
+  readonly firstTokenMs?: number;
+  readonly totalMs: number;
+  readonly failovers: number;
+  /** How it ended for the client: a finish reason, an error, or neither if the client left. */
+  readonly finishReason?: FinishReason;
+  readonly error?: GatewayError;
+  readonly abandonment?: Abandonment;
+  readonly parked: boolean;
+}
+
+/** Follows one choice of one request. */
+export interface GenerationWatch {
+  /** The trace context to send to Triton. */
+  readonly traceparent?: string;
+  /** For each response after the first. It is on the path of every token. */
+  tokenGap(gapMs: number): void;
+  /** Exactly once. */
+  settled(report: GenerationReport): void;
+}
+
+export interface Observer {
+  watch(start: GenerationStart): GenerationWatch;
+}

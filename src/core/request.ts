@@ -1,0 +1,91 @@
+/** What a client asks for, whichever API it came through. */
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export type ContentPart =
+  | { readonly type: 'text'; readonly text: string }
+  | { readonly type: 'image'; readonly base64: string };
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** JSON text, as the model wrote it. */
+  readonly arguments: string;
+}
+
+export interface Message {
+  readonly role: 'system' | 'developer' | 'user' | 'assistant' | 'tool';
+  readonly content: readonly ContentPart[];
+  readonly name?: string;
+  readonly reasoning?: string;
+  readonly toolCalls?: readonly ToolCall[];
+  readonly toolCallId?: string;
+}
+
+/** A function tool. It keeps the client's key order, because templates print it. */
+export interface Tool {
+  readonly name: string;
+  readonly description?: string;
+  readonly parameters?: JsonObject;
+  readonly strict?: boolean;
+}
+
+export type ToolChoice = 'auto' | 'none' | 'required' | { readonly name: string };
+
+export interface ChatPrompt {
+  readonly kind: 'chat';
+  readonly messages: readonly Message[];
+  readonly tools?: readonly Tool[];
+  readonly toolChoice?: ToolChoice;
+  readonly parallelToolCalls?: boolean;
+  readonly reasoningEffort?: string;
+  /** `chat_template_kwargs`. */
+  readonly templateArguments?: JsonObject;
+}
+
+export type Prompt =
+  | ChatPrompt
+  | { readonly kind: 'text'; readonly text: string }
+  | { readonly kind: 'tokens'; readonly ids: readonly number[] };
+
+/** Absent means that nobody chose a value, so OpenAI's default applies. */
+export interface Sampling {
+  readonly temperature?: number;
+  readonly topP?: number;
+  /** Zero for no limit. */
+  readonly topK?: number;
+  readonly presencePenalty?: number;
+  readonly frequencyPenalty?: number;
+  readonly repetitionPenalty?: number;
+  /** Any integer, negative ones too. */
+  readonly seed?: number;
+  readonly minTokens?: number;
+  readonly ignoreEos?: boolean;
+  readonly logitBias?: ReadonlyMap<number, number>;
+}
+
+export type OutputFormat =
+  { readonly type: 'json_object' } | { readonly type: 'json_schema'; readonly schema: JsonObject };
+
+export interface GenerationRequest {
+  readonly model: string;
+  /** Choice `i` of prompt `p` has the index `p * choicesPerPrompt + i`. */
+  readonly prompts: readonly Prompt[];
+  readonly choicesPerPrompt: number;
+  /** False when the client reads nothing until the answer is whole. */
+  readonly stream: boolean;
+  readonly maxTokens?: number;
+  readonly sampling: Sampling;
+  readonly stop?: readonly string[];
+  readonly format?: OutputFormat;
+  /** Asks for each token's log probability, with this many alternatives. */
+  readonly logprobs?: number;
+  /** Starts each choice's text with its prompt. */
+  readonly echo?: boolean;
+}
+
+export interface EmbeddingRequest {
+  readonly model: string;
+  readonly inputs: readonly (string | readonly number[])[];
+  readonly dimensions?: number;
+}

@@ -1,0 +1,50 @@
+import type { DialectName } from './backend.js';
+import type { Finding } from './finding.js';
+import type { StopAction } from './observer.js';
+
+export interface LiveCounts {
+  readonly queued: number;
+  readonly running: number;
+  /** Given up, and holding a slot until the backend finishes. */
+  readonly draining: number;
+  /** Silent past the drain deadline: without a slot, and never cancelled. */
+  readonly parked: number;
+}
+
+/** One served model on one replica. */
+export interface EndpointStatus extends LiveCounts {
+  readonly replica: string;
+  readonly tritonModel: string;
+  readonly dialect: DialectName;
+  readonly state: 'ready' | 'down' | 'ejected' | 'needs_restart';
+  readonly onDisconnect: StopAction;
+  readonly onDisconnectReason: string;
+  readonly maxConcurrency: number;
+}
+
+export interface ModelStatus {
+  readonly name: string;
+  readonly ready: boolean;
+  /** Why it cannot be served, or what needs the operator. */
+  readonly problem?: string;
+  readonly generates: boolean;
+  readonly chats: boolean;
+  readonly tokenizer?: string;
+  readonly contextLength?: number;
+  readonly endpoints: readonly EndpointStatus[];
+  readonly findings: readonly Finding[];
+}
+
+export interface ReplicaStatus {
+  readonly address: string;
+  readonly up: boolean;
+  readonly version?: string;
+  readonly problem?: string;
+}
+
+/** The gateway at one moment, for the operator: it holds addresses and server paths. */
+export interface GatewayStatus {
+  readonly ready: boolean;
+  readonly models: readonly ModelStatus[];
+  readonly replicas: readonly ReplicaStatus[];
+}
