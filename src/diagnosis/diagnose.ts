@@ -1,0 +1,78 @@
+import type { Finding } from '../core/finding.js';
+import { findingFromRule, findingOf } from './finding-of.js';
+import { excerptAt, matchRule } from './match.js';
+
+const READ_CHARS = 32_768;
+const SUMMARY_CHARS = 240;
+
+/** What Triton, its backends and Python put in front of the words that matter. */
+const WRAPPERS = [
+  /in ensemble '[^']{0,200}', /g,
+  /Encountered error for requestId \d+: /g,
+  /Executor failed process requestId \S+ due to the following error: /g,
+  /Encountered an error (?:in \w+ function|when fetching new request): /g,
+  /Error generating (?:request|stream): /g,
+  /Failed to process the request\(s\) for model (?:instance )?'[^']{0,200}', message: /g,
+  /unexpected error when creating modelInstanceState: /g,
+  /(?:c_python_backend_utils\.)?TritonModelException: /g,
+  /\[request id: [^\]]{0,200}\] /g,
+  /\[TensorRT-LLM\]\[ERROR\] /g,
+  /^(?:(?:UNAVAILABLE|Internal|Not found|Invalid argument|Unavailable|Unknown): )+/g,
+];
+const TRACEBACK = 'Traceback (most recent call last):';
+const AFTER_FRAMES = /\n(?!File ")\S/;
+const NAMED_EXCEPTION = / [\w.]{0,80}(?:Error|Exception): /;
+const STACK_START = /\s\d+#? +0x[\da-f]{6}|\sAt:\s|\sFile "/i;
+const SOURCE_POSITION = / ?\([^\s()]{1,300}:\d+\)/g;
+const WORD = /[^\s'"`()[\]{},;=<>]+/g;
+/** Absolute, a URL, or relative with a second separator or a file's ending; not `and/or`. */
+const PATH = /^[.~]{0,2}[/\\].|:[/\\]|[/\\].*[/\\]|[/\\].*\.[a-z]/i;
+
+/** The known fault in a request's error, if there is one. */
+export function diagnoseMessage(message: string, model: string): Finding | undefined {
+  const match = matchRule(readable(message));
+  if (!match) return undefined;
+  return findingFromRule(match.rule, { models: [model], evidence: [{ text: match.excerpt }] });
+}
+
+/** Explains the reason that Triton gives for a model that did not load. */
+export function diagnoseLoadFailure(reason: string, model: string): Finding {
+  const known = diagnoseMessage(reason, model);
+  if (known) return { ...known, severity: 'error' };
+  const text = excerptAt(withoutTraceback(readable(reason)), 0) || 'Triton gives no reason.';
+  return findingOf('model-load-failed', { models: [model], evidence: [{ text }] });
+}
+
+/** One short line that is fit for a client: no wrappers, stack traces or server paths. */
+export function summarizeError(message: string): string {
+  const unwrapped = WRAPPERS.reduce(
+    (text, wrapper) => text.replace(wrapper, ''),
+    withoutTraceback(readable(message)),
+  );
+  const [line = ''] = unwrapped.trim().split('\n', 1);
+  const [words = ''] = line.split(STACK_START, 1);
+  const summary = words
+    .replace(SOURCE_POSITION, '')
+    .replace(WORD, (word) => (word.length > SUMMARY_CHARS || PATH.test(word) ? '…' : word))
+    .replace(/[\p{Cc}\s]+/gu, ' ')
+    .trim();
+  if (summary.length <= SUMMARY_CHARS) return summary || 'The backend gave no reason.';
+  return `${summary.slice(0, SUMMARY_CHARS - 1).toWellFormed()}…`;
+}
+
+/** Keeps both ends of a huge message, since Python puts the cause last and C++ first. */
+function readable(message: string): string {
+  const half = READ_CHARS / 2;
+  const text =
+    message.length > READ_CHARS ? `${message.slice(0, half)}\n${message.slice(-half)}` : message;
+  return text.replace(/\r\n?|\\n/g, '\n').trim();
+}
+
+/** A traceback's frames are indented, and the exception is the first line after them. */
+function withoutTraceback(text: string): string {
+  const start = text.lastIndexOf(TRACEBACK);
+  if (start < 0) return text;
+  const rest = text.slice(start + TRACEBACK.length);
+  const exception = AFTER_FRAMES.exec(rest) ?? NAMED_EXCEPTION.exec(rest);
+  return exception ? rest.slice(exception.index).trim() : text.slice(0, start);
+}

@@ -1,0 +1,29 @@
+import type { Evidence, Finding } from '../core/finding.js';
+import type { Rule } from './rule.js';
+import { type FindingId, RULES } from './rules.js';
+
+export interface Occurrence {
+  readonly models: readonly string[];
+  readonly evidence: readonly Evidence[];
+  /** The inner model of an ensemble or BLS model, where it is not called `tensorrt_llm`. */
+  readonly engine?: string;
+}
+
+/** The finding for a fault that was found by inspection. */
+export function findingOf(id: FindingId, occurrence: Occurrence): Finding {
+  const rule = RULES.findLast((candidate) => candidate.id === id);
+  if (!rule) throw new Error(`No rule has the id '${id}'.`);
+  return findingFromRule(rule, occurrence);
+}
+
+export function findingFromRule(rule: Rule, { models, evidence, engine }: Occurrence): Finding {
+  const fix = rule.fix
+    .replaceAll('<model>', pastable(models[0]) ?? 'MODEL')
+    .replaceAll('<engine>', pastable(engine) ?? 'tensorrt_llm');
+  return { id: rule.id, severity: rule.severity, models, evidence, cause: rule.cause, fix };
+}
+
+/** Fixes get pasted into shells and YAML, so only a plain name goes into one. */
+function pastable(name: string | undefined): string | undefined {
+  return name !== undefined && /^\w[\w.-]*$/.test(name) ? name : undefined;
+}
