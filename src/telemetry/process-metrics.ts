@@ -1,0 +1,30 @@
+import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+
+/** A chosen few, because every published name is kept for good. */
+const PUBLISHED = [
+  'breakwater_process_cpu_seconds_total',
+  'breakwater_process_resident_memory_bytes',
+  'breakwater_process_open_fds',
+  'breakwater_process_start_time_seconds',
+];
+
+export function addProcessMetrics(registry: Registry, version: string): void {
+  const defaults = new Registry();
+  // The event loop's monitor cannot be turned off, only kept from waking an idle process.
+  const eventLoopMonitoringPrecision = 60_000;
+  collectDefaultMetrics({
+    register: defaults,
+    prefix: 'breakwater_',
+    eventLoopMonitoringPrecision,
+  });
+  for (const name of PUBLISHED) {
+    const metric = defaults.getSingleMetric(name);
+    if (metric) registry.registerMetric(metric);
+  }
+  new Gauge({
+    name: 'breakwater_build_info',
+    help: "Always 1, labelled with the gateway's version.",
+    labelNames: ['version'],
+    registers: [registry],
+  }).set({ version }, 1);
+}
