@@ -1,0 +1,78 @@
+/** A field that would change the answer, and that the gateway cannot honour. */
+interface Refusal {
+  /** Why, and the way out. */
+  readonly reason: string;
+  /** Values that ask for nothing, and are accepted. */
+  readonly neutral?: readonly unknown[];
+}
+
+export type Refusals = Readonly<Record<string, Refusal>>;
+
+export function refusal(reason: string, ...neutral: unknown[]): Refusal {
+  return { reason, neutral };
+}
+
+const NO_SAMPLER = "the gateway has no such sampler. Use 'temperature', 'top_p' or 'top_k'.";
+const NO_BEAMS = "the gateway does not run beam search. Remove it, or sample several with 'n'.";
+const NO_GRAMMAR = 'output can be constrained only to JSON. Ask for the json_schema format.';
+const NO_STOP_IDS = "generations end on the model's end tokens and on strings. Use 'stop'.";
+const NO_BANS = "tokens can be steered only with 'logit_bias'.";
+const NO_PROMPT_SCORES = "only generated tokens are scored. Remove it, or use 'logprobs'.";
+const NO_IDS = 'answers carry text. Get token ids from /tokenize.';
+const NO_TRUNCATION = 'the gateway never cuts a prompt. Shorten it, counting with /tokenize.';
+const FIXED_DECODING = 'special tokens are left out of answers. Remove it.';
+const FIXED_PROMPT = 'a chat always ends with a new turn. Send your own prompt to /v1/completions.';
+
+export const MODERATION_REFUSAL = refusal('the gateway has no moderation model. Remove it.');
+export const VERBOSITY_REASON = 'these models have no such control. Ask for it in the prompt.';
+
+export const TRUNCATION_REFUSALS: Refusals = {
+  truncate_prompt_tokens: refusal(NO_TRUNCATION),
+};
+
+/** Extensions of vLLM's and TensorRT-LLM's own servers, on any route that generates. */
+export const ENGINE_REFUSALS: Refusals = {
+  ...TRUNCATION_REFUSALS,
+  min_p: refusal(NO_SAMPLER, 0),
+  top_a: refusal(NO_SAMPLER, 0),
+  typical_p: refusal(NO_SAMPLER, 1),
+  top_p_min: refusal(NO_SAMPLER, 0),
+  top_p_decay: refusal(NO_SAMPLER),
+  no_repeat_ngram_size: refusal(NO_SAMPLER, 0),
+  logits_processors: refusal(NO_SAMPLER, []),
+  vllm_xargs: refusal(NO_SAMPLER, {}),
+  use_beam_search: refusal(NO_BEAMS, false),
+  beam_width: refusal(NO_BEAMS, 1),
+  length_penalty: refusal(NO_BEAMS, 1),
+  early_stopping: refusal(NO_BEAMS, false),
+  guided_json: refusal(NO_GRAMMAR),
+  guided_regex: refusal(NO_GRAMMAR),
+  guided_choice: refusal(NO_GRAMMAR),
+  guided_grammar: refusal(NO_GRAMMAR),
+  guided_whitespace_pattern: refusal(NO_GRAMMAR),
+  structural_tag: refusal(NO_GRAMMAR),
+  structured_outputs: refusal(NO_GRAMMAR, {}),
+  stop_token_ids: refusal(NO_STOP_IDS, []),
+  end_id: refusal(NO_STOP_IDS),
+  include_stop_str_in_output: refusal('a stop string is never sent. Remove it.', false),
+  bad_words: refusal(NO_BANS, []),
+  allowed_token_ids: refusal(NO_BANS),
+  prompt_logprobs: refusal(NO_PROMPT_SCORES),
+  return_context_logits: refusal(NO_PROMPT_SCORES, false),
+  return_token_ids: refusal(NO_IDS, false),
+  return_tokens_as_token_ids: refusal(NO_IDS, false),
+  detokenize: refusal(NO_IDS, true),
+  skip_special_tokens: refusal(FIXED_DECODING, true),
+  spaces_between_special_tokens: refusal(FIXED_DECODING, true),
+  prompt_embeds: refusal('a prompt is text or token ids.'),
+  lora_request: refusal("an adapter is served as a model. Put its name in 'model'."),
+};
+
+/** vLLM's ways to change how a chat becomes a prompt. */
+export const TEMPLATE_REFUSALS: Refusals = {
+  add_generation_prompt: refusal(FIXED_PROMPT, true),
+  continue_final_message: refusal(FIXED_PROMPT, false),
+  chat_template: refusal("the operator chooses it, with 'chat_template' in the configuration."),
+  documents: refusal("pass them to the template in 'chat_template_kwargs'.", []),
+  mm_processor_kwargs: refusal("images use the backend's own settings. Remove it.", {}),
+};
