@@ -1,0 +1,83 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { HubSettings, Settings } from '../core/settings.js';
+import { corsOrigin, httpUrl, listenHost, redisUrl } from './addresses.js';
+import { ConfigError } from './config-error.js';
+import { readVariable, type Environment } from './flags.js';
+import { readKeys } from './keys.js';
+import { readClientTls, readTritonSecurity } from './security.js';
+import { readModels, readServing } from './serving.js';
+import { readSources } from './sources.js';
+
+const toMs = (seconds: number): number => Math.round(seconds * 1000);
+
+/** `args` are those after `serve`. Throws a `ConfigError` for the first fault. */
+export function loadSettings(args: readonly string[], env: Environment): Settings {
+  const sources = readSources(args, env);
+  const { values, root } = sources;
+  const { timeouts, shutdown, limits, responses, redis, otlp_endpoint: otlp } = values;
+  if (values.port !== 0 && values.admin_port === values.port) {
+    root.at('admin_port').refuse(`must differ from the main port, ${values.port}.`);
+  }
+  const serving = readServing(sources);
+  return {
+    host: listenHost(values.host, root.at('host').refuse),
+    port: values.port,
+    adminPort: values.admin_port,
+    tls: readClientTls(sources),
+    logLevel: values.log_level,
+    serving,
+    models: readModels(sources, serving),
+    tritonSecurity: readTritonSecurity(sources),
+    hub: readHub(env),
+    timeouts: {
+      uploadMs: toMs(timeouts.upload_seconds),
+      queueMs: toMs(timeouts.queue_seconds),
+      firstTokenMs: toMs(timeouts.first_token_seconds),
+      idleMs: toMs(timeouts.idle_seconds),
+      totalMs: toMs(timeouts.total_seconds),
+      drainMs: toMs(timeouts.drain_seconds),
+      heartbeatMs: toMs(timeouts.heartbeat_seconds),
+      slowReaderMs: toMs(timeouts.slow_reader_seconds),
+    },
+    limits: {
+      bodyBytes: limits.body_bytes,
+      nesting: limits.nesting,
+      messages: limits.messages,
+      stopStrings: limits.stop_strings,
+      choices: limits.choices,
+      queue: limits.queue,
+      pendingBytes: limits.pending_bytes,
+      parkedStreams: limits.parked_streams,
+    },
+    shutdown: {
+      acceptMs: toMs(shutdown.accept_seconds),
+      finishMs: toMs(shutdown.finish_seconds),
+      drainMs: toMs(shutdown.drain_seconds),
+    },
+    keys: readKeys(sources, env),
+    redis: redis && redisUrl(redis, root.at('redis').refuse),
+    corsOrigins: (values.cors_origins ?? []).map((origin, index) =>
+      corsOrigin(origin, root.at('cors_origins', index).refuse),
+    ),
+    otlpEndpoint: otlp && httpUrl(otlp, root.at('otlp_endpoint').refuse),
+    responses: {
+      store: responses.store,
+      maxAgeMs: toMs(responses.max_age_seconds),
+      maxBytes: responses.max_bytes,
+    },
+  };
+}
+
+function readHub(env: Environment): HubSettings {
+  const caches =
+    readVariable(env, 'XDG_CACHE_HOME') ?? join(readVariable(env, 'HOME') ?? homedir(), '.cache');
+  return {
+    endpoint: httpUrl(readVariable(env, 'HF_ENDPOINT') ?? 'https://huggingface.co', (problem) => {
+      throw new ConfigError(`HF_ENDPOINT ${problem}`);
+    }),
+    token: readVariable(env, 'HF_TOKEN'),
+    offline: /^(1|true|yes|on)$/i.test(readVariable(env, 'HF_HUB_OFFLINE') ?? ''),
+    cacheDirectory: resolve(caches, 'breakwater', 'hub'),
+  };
+}
