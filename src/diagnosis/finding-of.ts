@@ -1,6 +1,6 @@
 import type { Evidence, Finding } from '../core/finding.js';
 import type { Rule } from './rule.js';
-import { type FindingId, RULES } from './rules.js';
+import { type RuleName, ruleNamed } from './rules.js';
 
 export interface Occurrence {
   readonly models: readonly string[];
@@ -10,10 +10,8 @@ export interface Occurrence {
 }
 
 /** The finding for a fault that was found by inspection. */
-export function findingOf(id: FindingId, occurrence: Occurrence): Finding {
-  const rule = RULES.findLast((candidate) => candidate.id === id);
-  if (!rule) throw new Error(`No rule has the id '${id}'.`);
-  return findingFromRule(rule, occurrence);
+export function findingOf(name: RuleName, occurrence: Occurrence): Finding {
+  return findingFromRule(ruleNamed(name), occurrence);
 }
 
 export function findingFromRule(rule: Rule, { models, evidence, engine }: Occurrence): Finding {

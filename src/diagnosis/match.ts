@@ -6,15 +6,16 @@ const LEAD_CHARS = 140;
 
 export interface Match {
   readonly rule: Rule;
+  readonly index: number;
   /** The matching words, with what surrounds them on their line. */
   readonly excerpt: string;
 }
 
 /** The first rule that knows the text. */
-export function matchRule(text: string): Match | undefined {
-  for (const rule of RULES) {
+export function matchRule(text: string, rules: readonly Rule[] = RULES): Match | undefined {
+  for (const rule of rules) {
     const found = rule.pattern?.exec(text);
-    if (found) return { rule, excerpt: excerptAt(text, found.index) };
+    if (found) return { rule, index: found.index, excerpt: excerptAt(text, found.index) };
   }
   return undefined;
 }

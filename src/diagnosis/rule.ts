@@ -1,17 +1,16 @@
 import type { Severity } from '../core/finding.js';
 
-/**
- * One known fault. Rules may share an id, where the text tells causes of one kind apart: the
- * narrow ones come first, and the last is the general one.
- */
+/** One known fault. */
 export interface Rule {
   /** Stable and public. */
   readonly id: string;
+  /** Names one cause among several that share an id. It goes before the id's general rule. */
+  readonly variant?: string;
   readonly title: string;
   readonly severity: Severity;
   /**
-   * Its words in a log or an error, on one line. Keep every repetition bounded, because logs are
-   * huge. Absent for a fault that is found by inspection.
+   * Its words in a log or an error. Keep every repetition bounded, because logs are huge.
+   * Absent for a fault that is found by inspection.
    */
   readonly pattern?: RegExp;
   /** What people see. The manual prints it, and a test checks that it finds this rule. */

@@ -66,4 +66,14 @@ export const SETTING_RULES = [
       'A parameter in config.pbtxt still holds its `${…}` placeholder. The model loads, with a default that you did not choose.',
     fix: 'Fill it with `python3 tools/fill_template.py -i <model>/config.pbtxt NAME:VALUE`, or delete the parameter to accept the default.',
   },
+  {
+    id: 'engine-batch-limit',
+    title: "The engine's batch size is the real limit",
+    severity: 'info',
+    pattern: /TRTGptModel maxBatchSize: 1\b/,
+    sample: '[TensorRT-LLM][INFO] TRTGptModel maxBatchSize: 1',
+    cause:
+      'The engine was built for a small batch. Its own max_batch_size wins over the one in config.pbtxt, so further requests wait.',
+    fix: 'Rebuild the engine with a larger `--max_batch_size`.',
+  },
 ] as const satisfies readonly Rule[];

@@ -4,10 +4,35 @@ import type { Rule } from '../rule.js';
 export const UNKNOWN_RULES = [
   {
     id: 'model-load-failed',
-    title: 'A model failed to load for another reason',
+    title: 'A model fails to load for another reason',
     severity: 'error',
     sample: "failed to load 'my_model' version 1: Internal: ZeroDivisionError: division by zero",
     cause: 'The model failed to load, for a reason that no rule knows. The evidence has its words.',
     fix: 'Start Triton with `--log-verbose=1`, and read the lines before the first `failed to load`.',
+  },
+  {
+    id: 'unknown-error',
+    title: 'Any other error',
+    severity: 'error',
+    sample: 'E0101 12:00:00.000000 1 server.cc:100] something else went wrong',
+    cause: 'No rule knows this error. The evidence has its words.',
+    fix: "Read Triton's log around it, with `--log-verbose=1` if that says too little.",
+  },
+  {
+    id: 'log-not-recognized',
+    title: "The text is not Triton's log",
+    severity: 'warning',
+    sample: 'An empty log',
+    cause:
+      'No line looks like one of Triton, TensorRT-LLM or vLLM. Triton writes its log to stderr, which a pipe leaves out.',
+    fix: 'Include stderr: `docker logs CONTAINER 2>&1 | breakwater doctor --log -`.',
+  },
+  {
+    id: 'not-checked',
+    title: 'Something could not be checked',
+    severity: 'warning',
+    sample: 'gpt_model_path: /engines/llama is not on this machine',
+    cause: 'The doctor could not see or try this, so it may still hold a fault.',
+    fix: 'Run the doctor where Triton runs, with the same mounts, or check it by hand.',
   },
 ] as const satisfies readonly Rule[];

@@ -1,0 +1,63 @@
+import type { Rule } from '../rule.js';
+
+/** Triton's own death, told apart by the frames of its trace. */
+export const CRASH_RULES = [
+  {
+    id: 'server-crash',
+    variant: 'cancel',
+    title: 'Triton crashes when a gRPC client leaves',
+    severity: 'error',
+    pattern: /\d# TRITONSERVER_InferenceRequestCancel/,
+    sample: 'Signal (11) received.\n 2# TRITONSERVER_InferenceRequestCancel in libtritonserver.so',
+    cause:
+      'Triton crashed while cancelling a request: a gRPC client disconnected, cancelled or passed its deadline. 23.10 and 23.11 use a freed request there, and races in cancelling were fixed until 25.04.',
+    fix: 'Send all traffic through `breakwater serve`, which never cancels on these releases, and upgrade to Triton 25.04 or later when you can.',
+  },
+  {
+    id: 'server-crash',
+    variant: 'engine',
+    title: 'Triton crashes inside the engine',
+    severity: 'error',
+    pattern:
+      /(?:\d# [^\n]{1,600}? in |\[ ?\d{1,3}\] )\S{0,200}lib(?:triton_tensorrtllm|tensorrt_llm|nvinfer)/,
+    sample:
+      'Signal (11) received.\n 2# 0x00007F31C2A41B70 in /opt/tritonserver/backends/tensorrtllm/libtriton_tensorrtllm.so',
+    cause:
+      "Triton crashed inside the TensorRT-LLM engine, so a client's disconnect is unlikely to be the cause and no gateway can prevent it. On 23.10 the likely cause is a bfloat16 engine; otherwise an engine built by another version.",
+    fix: 'Rebuild the engine inside the serving container (on 23.10, with `--dtype float16`), or upgrade the container and rebuild.',
+  },
+  {
+    id: 'server-crash',
+    variant: 'python',
+    title: 'Triton crashes inside the Python backend',
+    severity: 'error',
+    pattern: /\d# [^\n]{1,600}? in \S{0,200}libtriton_python/,
+    sample:
+      'Signal (11) received.\n 2# 0x00007F31C2A41B70 in /opt/tritonserver/backends/python/libtriton_python.so',
+    cause:
+      'Triton crashed inside its Python backend. Faults with decoupled and BLS models are likely, and were fixed in 23.12 and later.',
+    fix: 'Upgrade Triton, give the container `--shm-size=2g`, and check that model.py sends nothing after its final response.',
+  },
+  {
+    id: 'server-crash',
+    variant: 'frontend',
+    title: 'Triton crashes when an HTTP client leaves',
+    severity: 'error',
+    pattern: /\b2# 0x[\dA-Fa-f]{1,16} in \S{0,200}tritonserver(?![\w./])/,
+    sample: 'Signal (11) received.\n 2# 0x000055D0A1B2C374 in /opt/tritonserver/bin/tritonserver',
+    cause:
+      "Triton crashed in its HTTP or gRPC frontend, with no engine in the trace. A client's disconnect is the likely cause: before 23.12, closing an HTTP `generate_stream` does this.",
+    fix: 'Send all traffic through `breakwater serve`, which never closes a stream abruptly, or upgrade Triton: to 23.12 for HTTP, to 25.04 for gRPC.',
+  },
+  {
+    id: 'server-crash',
+    title: 'Triton crashes',
+    severity: 'error',
+    pattern:
+      /Signal \((?:4|6|8|11)\) received|Segmentation fault|Aborted \(core dumped\)|terminate called|Process received signal|exited on signal (?:4|6|8|11)\b|exited with code 13[49]|Caught signal 11/,
+    sample: 'Segmentation fault (core dumped)',
+    cause:
+      'Triton crashed, and the log does not show where. If it happens when clients leave or time out, a disconnect is the likely cause; if on every request, the engine.',
+    fix: 'Restart it with `--log-verbose=1` and keep stderr, which has the trace. `breakwater doctor --triton HOST:PORT` shows whether one ordinary request is enough.',
+  },
+] as const satisfies readonly Rule[];

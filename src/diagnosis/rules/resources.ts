@@ -1,0 +1,84 @@
+import type { Rule } from '../rule.js';
+
+/** Memory, GPUs, processes and ports that are missing or taken. */
+export const RESOURCE_RULES = [
+  {
+    id: 'shared-memory-too-small',
+    title: '/dev/shm is too small',
+    severity: 'error',
+    pattern:
+      /Failed to increase the shared memory pool size|Unable to initialize shared memory key|Error while creating shared memory segment|Bus error|Signal \(7\) received/,
+    sample:
+      "Failed to increase the shared memory pool size for key 'triton_python_backend_shm_region_3' to 67108864 bytes.",
+    cause:
+      "Python models and NCCL talk through /dev/shm, which is likely full. A container's default is 64 MB.",
+    fix: 'Run with `docker run --shm-size=2g`. In Kubernetes, mount an `emptyDir` with `medium: Memory` at /dev/shm.',
+  },
+  {
+    id: 'out-of-memory',
+    variant: 'host',
+    title: 'The host ran out of memory',
+    severity: 'error',
+    pattern:
+      /OOMKilled|oom-kill|Out of memory: Killed process|std::bad_alloc|exited on signal 9 \(Killed\)|exited with code 137|(?:^|\s)Killed\s{0,40}(?:$|tritonserver)|Cannot allocate memory/,
+    sample:
+      'mpirun noticed that process rank 0 with PID 0 on node gpu-1 exited on signal 9 (Killed).',
+    cause:
+      "The process was killed or refused memory, likely at the host's or the container's limit. Each rank reads its whole engine into RAM while loading.",
+    fix: "Raise the container's memory limit above the size of the engine files or weights. `dmesg | grep -i oom` confirms the cause.",
+  },
+  {
+    id: 'out-of-memory',
+    title: 'The GPU ran out of memory',
+    severity: 'error',
+    pattern:
+      /[Oo]ut of memory|OutOfMemory|CUDA_ERROR_OUT_OF_MEMORY|cudaErrorMemoryAllocation|CUBLAS_STATUS_ALLOC_FAILED|Requested amount of (?:GPU )?memory [^\n]{0,60}could not be allocated/,
+    sample:
+      '[TensorRT-LLM][ERROR] CUDA runtime error in ::cudaMallocAsync(ptr, n, mCudaStream->get()): out of memory',
+    cause: 'The weights, the activations and the KV cache do not fit in the free GPU memory.',
+    fix: 'Check `nvidia-smi` for other users of the GPU, and keep one instance of the model. Lower `kv_cache_free_gpu_mem_fraction` (vLLM: `gpu_memory_utilization`, `max_model_len`), or rebuild with a smaller `--max_batch_size` and `--max_num_tokens`, quantized, or over more GPUs.',
+  },
+  {
+    id: 'world-size-mismatch',
+    title: "The number of processes is not the engine's world size",
+    severity: 'error',
+    pattern:
+      /mpiSize == tp \* pp|MPI size \d+ != TP size|[Ee]ngine world size \(\d+\) != [Rr]untime world size|worldSize is expected to be equal to tp ?\* ?pp|(?:[Tt]ensor|[Pp]ipeline) parallelism mismatch/,
+    sample: '[TensorRT-LLM][ERROR] Assertion failed: mpiSize == tp * pp',
+    cause:
+      'An engine is built for a fixed number of ranks (tensor times pipeline parallelism), and Triton was started with another number.',
+    fix: "Start it with `python3 scripts/launch_triton_server.py --world_size N`, where N is `world_size` in the engine's config.json, or rebuild the engine for the GPUs that you have.",
+  },
+  {
+    id: 'gpu-unavailable',
+    title: 'The model cannot reach a GPU',
+    severity: 'error',
+    pattern:
+      /CUDA driver version is insufficient|no CUDA-capable device|Found no NVIDIA driver|No CUDA GPUs are available|has kind KIND_GPU but (?:no GPUs|server does not support)|invalid device ordinal|specifies invalid or unsupported gpu id|lib(?:cuda|nvidia-ml)\.so\.1: cannot open|Failed to infer device type|unsupported display driver|forward compatibility was attempted|PTX was compiled with an unsupported toolchain/,
+    sample:
+      'instance group tensorrt_llm_0 of model tensorrt_llm has kind KIND_GPU but no GPUs are available',
+    cause:
+      "The container does not see the GPU that the model asks for, or the host's driver is older than the container's CUDA needs.",
+    fix: 'Run with `--gpus all` and check `nvidia-smi` inside the container. Compare `gpu_device_ids` with the GPUs that it lists, and the driver with the release notes of the image.',
+  },
+  {
+    id: 'gpu-communication-failed',
+    title: 'The GPUs cannot talk to each other',
+    severity: 'error',
+    pattern:
+      /NCCL error|ncclSystemError|ncclUnhandledCudaError|ncclInternalError|peer access is not supported between/,
+    sample: 'Failed, NCCL error allreducePlugin.cpp:183 unhandled system error',
+    cause:
+      'The ranks could not exchange data. The likely causes are a small /dev/shm and GPUs without peer-to-peer access.',
+    fix: 'Run with `--shm-size=2g --ulimit memlock=-1` and `NCCL_DEBUG=INFO`. Without peer access, set `NCCL_P2P_DISABLE=1`, and rebuild with `--use_custom_all_reduce disable` where that flag exists.',
+  },
+  {
+    id: 'port-in-use',
+    title: "One of Triton's ports is taken",
+    severity: 'error',
+    pattern: /Socket '[^'\n]{1,100}' already in use|Address already in use/,
+    sample: "failed to start GRPC service: Unavailable - Socket '0.0.0.0:8001' already in use",
+    cause: 'Another process listens on the port, likely an earlier Triton or another rank.',
+    fix: 'End that process (`ss -ltnp` names it), or set `--grpc-port`, `--http-port` and `--metrics-port`.',
+  },
+] as const satisfies readonly Rule[];
