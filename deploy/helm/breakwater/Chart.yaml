@@ -1,0 +1,6 @@
+apiVersion: v2
+name: breakwater
+description: An OpenAI-compatible gateway in front of NVIDIA Triton pods
+type: application
+version: 0.1.0
+appVersion: 0.1.0

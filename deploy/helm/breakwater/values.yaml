@@ -1,0 +1,51 @@
+image:
+  # Required. Build it from the Dockerfile, and push it to your registry.
+  repository: ''
+  # The chart's appVersion unless set.
+  tag: ''
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# More than one needs Redis, or `config.responses.store: false`.
+replicaCount: 1
+
+# Set one of `podSelector` and `headlessService`.
+triton:
+  # The labels of Triton's pods in this namespace. The chart makes a headless Service for them.
+  podSelector: {}
+  # The full DNS name of a headless Service of your own. Never one with a cluster IP.
+  headlessService: ''
+  grpcPort: 8001
+clusterDomain: cluster.local
+
+# The gateway's configuration file (docs/configuration.md), kept in a Secret. A change to `keys`
+# alone is reloaded in place; any other restarts the pods.
+config:
+  shutdown:
+    accept_seconds: 5
+    finish_seconds: 20
+    drain_seconds: 10
+
+# For secrets such as BREAKWATER_API_KEY, BREAKWATER_REDIS and HF_TOKEN:
+#   - name: BREAKWATER_REDIS
+#     valueFrom: { secretKeyRef: { name: redis, key: url } }
+env: []
+
+# For key files, certificates, tokenizers or the model repository.
+volumes: []
+volumeMounts: []
+
+service:
+  type: ClusterIP
+  port: 8080
+  annotations: {}
+
+# No limits: a gateway that is killed for its memory cancels every stream at once.
+resources:
+  requests: { cpu: 500m, memory: 768Mi }
+
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
