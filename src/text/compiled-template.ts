@@ -1,0 +1,97 @@
+import { Template, tokenize } from '@huggingface/jinja';
+import type { JsonObject } from '../core/request.js';
+
+/** The library's own declarations of these do not resolve under Node's module rules. */
+const lex = tokenize as (source: string) => readonly { type: string; value: string }[];
+
+const FIRST_PROBE = 'FirstProbe';
+const SECOND_PROBE = 'SecondProbe';
+const PROBE_PARTS = [FIRST_PROBE, SECOND_PROBE].map((text) => ({ type: 'text', text }));
+
+/** One Jinja template, and what it can take. */
+export class CompiledTemplate {
+  /** The roles whose content may be a list of parts. */
+  readonly listRoles: ReadonlySet<string>;
+  readonly takesOnlyLists: boolean;
+  readonly wantsShortCallIds: boolean;
+  readonly #template: Template;
+  readonly #variables = new Set<string>();
+  readonly #words = new Set<string>();
+
+  /** `tokens` holds `bos_token` and its like. */
+  constructor(
+    readonly source: string,
+    private readonly tokens: Readonly<Record<string, string>>,
+  ) {
+    const normalized = asPythonReadsIt(source);
+    this.#template = new Template(normalized);
+    this.wantsShortCallIds = source.includes('[TOOL_CALLS]');
+    lex(normalized).forEach(({ type, value }, index, all) => {
+      if (type === 'Identifier' || type === 'StringLiteral') this.#words.add(value);
+      if (type === 'Identifier' && all[index - 1]?.type !== 'Dot') this.#variables.add(value);
+    });
+    const printsParts = (role: string): boolean => {
+      const text = this.#probe(role, PROBE_PARTS);
+      return (
+        text.includes(FIRST_PROBE) &&
+        text.includes(SECOND_PROBE) &&
+        !/["']text["']|\[object/.test(text)
+      );
+    };
+    this.listRoles = new Set(['system', 'user', 'assistant'].filter(printsParts));
+    this.takesOnlyLists =
+      this.listRoles.has('user') && !this.#probe('user', FIRST_PROBE).includes(FIRST_PROBE);
+  }
+
+  reads(variable: string): boolean {
+    return this.#variables.has(variable);
+  }
+
+  /** Whether its code has the word as a name or as a string, such as a role or a message's key. */
+  mentions(word: string): boolean {
+    return this.#words.has(word);
+  }
+
+  render(variables: JsonObject): string {
+    return this.#template.render({
+      ...this.tokens,
+      tools: null,
+      documents: null,
+      add_generation_prompt: true,
+      ...variables,
+    });
+  }
+
+  /** What the template writes after an assistant's last words. */
+  afterAnswer(): string {
+    const text = this.#probe('assistant', this.takesOnlyLists ? PROBE_PARTS : SECOND_PROBE);
+    return text.split(SECOND_PROBE)[1] ?? '';
+  }
+
+  /** Renders the shortest conversation with such a message. Empty if the template refuses it. */
+  #probe(role: string, content: unknown): string {
+    const message = { role, content };
+    const user = {
+      role: 'user',
+      content: this.takesOnlyLists ? [{ type: 'text', text: 'Hi' }] : 'Hi',
+    };
+    const messages = { system: [message, user], assistant: [user, message] }[role] ?? [message];
+    try {
+      return this.render({ messages, add_generation_prompt: false });
+    } catch {
+      return '';
+    }
+  }
+}
+
+/**
+ * Python's Jinja reads every line ending as \n. `generation` only marks text for training, but it
+ * trims whitespace as any block does, which the library's own removal of the tag leaves out.
+ */
+function asPythonReadsIt(source: string): string {
+  return source
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/(\{%-?\s*)generation(?=\s*-?%\})/g, '$1if true')
+    .replace(/(\{%-?\s*)endgeneration(?=\s*-?%\})/g, '$1endif');
+}

@@ -1,0 +1,124 @@
+/**
+ * A step of a parser. It yields when it needs more text and is resumed where it stood, so parsers
+ * read like ordinary code, never read anything twice, and cannot tell how the text was split.
+ */
+export type Reading<Result = void> = Generator<undefined, Result, undefined>;
+
+export type TextSink = (text: string) => void;
+
+interface Tap {
+  readonly sink: TextSink;
+  start: number;
+}
+
+/** The unread end of a model's output. It keeps no more than the possible start of a marker. */
+export class Cursor {
+  #text = '';
+  #position = 0;
+  #ended = false;
+  readonly #taps: Tap[] = [];
+
+  feed(text: string): void {
+    this.#text = this.#text.slice(this.#position) + text;
+    this.#position = 0;
+    for (const tap of this.#taps) tap.start = 0;
+  }
+
+  end(): void {
+    this.#ended = true;
+  }
+
+  /** The next character, unread. Empty at the end of the output. */
+  *peek(): Reading<string> {
+    while (this.#position === this.#text.length && !this.#ended) yield* this.#wait();
+    return this.#text.charAt(this.#position);
+  }
+
+  /** Reads `literal` if it comes next. */
+  *accept(literal: string): Reading<boolean> {
+    while (this.#mayBecome(literal, this.#position)) yield* this.#wait();
+    const found = this.#text.startsWith(literal, this.#position);
+    if (found) this.#position += literal.length;
+    return found;
+  }
+
+  /** Reads up to `limit` characters, for as long as each matches the pattern. */
+  *span(character: RegExp, limit = Infinity): Reading<string> {
+    let read = '';
+    do {
+      const start = this.#position;
+      const end = Math.min(this.#text.length, start + limit - read.length);
+      while (this.#position < end && character.test(this.#text.charAt(this.#position)))
+        this.#position++;
+      read += this.#text.slice(start, this.#position);
+    } while (
+      read.length < limit &&
+      this.#position === this.#text.length &&
+      (yield* this.peek()) !== ''
+    );
+    return read;
+  }
+
+  /** Whitespace as JSON defines it. */
+  spaces(): Reading<string> {
+    return this.span(/[ \t\r\n]/);
+  }
+
+  /** Passes text on until one of the markers, which it reads and returns, or until the end. */
+  *until(markers: readonly string[], sink: TextSink): Reading<string | undefined> {
+    for (;;) {
+      let end = this.#position;
+      let marker: string | undefined;
+      while (end < this.#text.length && !(marker = this.#markerAt(end, markers))) end++;
+      const passed = this.#text.slice(this.#position, end);
+      this.#position = end;
+      if (passed) sink(passed);
+      if (marker && this.#text.startsWith(marker, end)) {
+        this.#position += marker.length;
+        return marker;
+      }
+      if (this.#ended) return undefined;
+      yield* this.#wait();
+    }
+  }
+
+  /** Runs a step and copies all that it reads to `sink` as it goes, also if it then throws. */
+  *copying<Result>(step: Reading<Result>, sink: TextSink): Reading<Result> {
+    this.#taps.push({ sink, start: this.#position });
+    try {
+      return yield* step;
+    } finally {
+      this.flushCopies();
+      this.#taps.pop();
+    }
+  }
+
+  /** Brings the sinks of `copying` up to date. */
+  flushCopies(): void {
+    for (const tap of this.#taps) {
+      const read = this.#text.slice(tap.start, this.#position);
+      tap.start = this.#position;
+      if (read) tap.sink(read);
+    }
+  }
+
+  *#wait(): Reading {
+    this.flushCopies();
+    yield;
+  }
+
+  /** The marker that starts at `index`, or may turn out to. */
+  #markerAt(index: number, markers: readonly string[]): string | undefined {
+    const code = this.#text.charCodeAt(index);
+    for (const marker of markers) {
+      if (marker.charCodeAt(0) !== code) continue;
+      if (this.#text.startsWith(marker, index) || this.#mayBecome(marker, index)) return marker;
+    }
+    return undefined;
+  }
+
+  #mayBecome(literal: string, index: number): boolean {
+    const isShort = this.#text.length - index < literal.length;
+    return isShort && !this.#ended && literal.startsWith(this.#text.slice(index));
+  }
+}

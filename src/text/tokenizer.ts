@@ -1,0 +1,36 @@
+/** Turns one answer's ids into text as they arrive. The pieces add up to the whole decoding. */
+export interface Detokenizer {
+  /** Holds back the bytes of an unfinished character. Unknown ids add nothing. */
+  push(ids: readonly number[]): string;
+  flush(): string;
+}
+
+export interface DetokenizerOptions {
+  readonly promptIds: readonly number[];
+  /** Special tokens to emit as text. The others are dropped. */
+  readonly keep: readonly string[];
+  /** True keeps the first token's leading space, as a completion must. */
+  readonly continuesText: boolean;
+}
+
+export interface EncodeOptions {
+  /** False by default. */
+  readonly addSpecialTokens?: boolean;
+}
+
+export interface Tokenizer {
+  readonly specialTokens: readonly string[];
+  readonly vocabularySize: number;
+  /** The text that `addSpecialTokens` puts first, if any. */
+  readonly bos?: string;
+  /** What a chat template may write. */
+  readonly bosToken?: string;
+  /** Decoding a token alone loses its space, as with SentencePiece. */
+  readonly dropsLeadingSpace: boolean;
+  /** Rejects with `queue_full` when too many texts are waiting. */
+  encode(text: string, options?: EncodeOptions): Promise<number[]>;
+  decode(ids: readonly number[], options?: { keepSpecialTokens?: boolean }): string;
+  /** Empty for an unknown id. */
+  tokenBytes(id: number): readonly number[];
+  createDetokenizer(options: DetokenizerOptions): Detokenizer;
+}
