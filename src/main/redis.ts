@@ -1,0 +1,51 @@
+import type { Redis } from 'ioredis';
+import type { Logger } from '../core/logger.js';
+
+/** For connecting, and for each answer. */
+const PATIENCE_MS = 2000;
+const RECONNECT_MS = 500;
+
+/**
+ * Resolves once connected, or as soon as that has failed; it then keeps trying. While there is
+ * no connection, commands fail at once instead of waiting in a queue.
+ */
+export async function connectRedis(url: string, logger: Logger): Promise<Redis> {
+  const { Redis } = await import('ioredis');
+  const redis = new Redis(url, {
+    connectTimeout: PATIENCE_MS,
+    commandTimeout: PATIENCE_MS,
+    // Drops a silent connection, so that only the first requests of an outage wait.
+    socketTimeout: PATIENCE_MS,
+    enableOfflineQueue: false,
+    maxRetriesPerRequest: 0,
+    // Redis may have run a command whose answer was lost, and it must not count twice.
+    autoResendUnfulfilledCommands: false,
+    retryStrategy: () => RECONNECT_MS,
+    // After a failover, the old primary refuses writes and its name leads to the new one.
+    reconnectOnError: (error) => error.message.startsWith('READONLY'),
+  });
+
+  const address = new URL(url).host;
+  let failing = false;
+  redis.on('ready', () => {
+    failing = false;
+    logger.info({ address }, 'Connected to Redis');
+  });
+  redis.on('error', (error: NodeJS.ErrnoException) => {
+    if (failing) return;
+    failing = true;
+    // Not the error itself: it holds the failed command, which may be the one with the password.
+    const reason = error.code ?? error.message.replace(/, with args beginning.*/s, '');
+    logger.warn({ address, reason }, 'Redis is unavailable; retrying in the background');
+  });
+
+  await new Promise<void>((resolve) => {
+    const timer = setTimeout(resolve, PATIENCE_MS);
+    const settle = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    redis.once('ready', settle).once('error', settle);
+  });
+  return redis;
+}
