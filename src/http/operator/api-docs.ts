@@ -43,7 +43,8 @@ async function describe(routes: readonly RouteOptions[], version: string): Promi
   const replay = Fastify({ exposeHeadRoutes: false });
   replay.setValidatorCompiler(() => () => true);
   replay.setSerializerCompiler(() => JSON.stringify);
-  await replay.register(import('@fastify/swagger'), {
+  const { default: swagger } = await import('@fastify/swagger');
+  await replay.register(swagger, {
     convertConstToEnum: false,
     openapi: {
       openapi: '3.1.0',
@@ -52,18 +53,16 @@ async function describe(routes: readonly RouteOptions[], version: string): Promi
         description: 'An OpenAI-compatible gateway for NVIDIA Triton Inference Server.',
         version,
       },
-      servers: [{ url: '.' }],
       components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
       security: [{ key: [] }],
     },
   });
   for (const { method, url, schema, config } of routes) {
-    const isPublic = (config as { public?: boolean } | undefined)?.public === true;
     const tags = [url.startsWith('/v1/') ? 'OpenAI' : 'Operations'];
     replay.route({
       method,
       url,
-      schema: { tags, ...schema, ...(isPublic && { security: [] }) },
+      schema: { tags, ...schema, ...(config?.public && { security: [] }) },
       handler: () => undefined,
     });
   }
