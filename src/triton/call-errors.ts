@@ -1,0 +1,149 @@
+import { GatewayError, type ErrorCode } from '../core/errors.js';
+import { diagnoseMessage, summarizeError } from '../diagnosis/diagnose.js';
+import type { StreamStatus } from './connection.js';
+import { withoutPromptText } from './redaction.js';
+
+/** The request that an error is about. */
+export interface ErrorContext {
+  readonly model: string;
+  /** Never repeated in an error, whatever the backend echoes. */
+  readonly prompt: string | readonly number[];
+}
+
+interface Rule {
+  readonly pattern: RegExp;
+  readonly code: ErrorCode;
+  readonly lead: string;
+  readonly param?: string;
+  /** Triton's core says this before it hands a request to a backend. */
+  readonly refusal?: true;
+}
+
+const NOT_LOADED = /Request for unknown model|is not at ready state|has no available versions/;
+const STOPPING = /Server is stopping|Server not ready|Server exiting|server is shutting down/;
+const RESTRICTED = /This protocol is restricted/;
+
+/** The first match wins. Triton drops the status code of an error, so only its text is left. */
+const RULES: readonly Rule[] = [
+  {
+    pattern: NOT_LOADED,
+    code: 'model_unavailable',
+    lead: 'The model is not loaded',
+    refusal: true,
+  },
+  { pattern: STOPPING, code: 'backend_unavailable', lead: 'Triton is stopping', refusal: true },
+  {
+    pattern: /Exceeds maximum queue size|Maximum queue size of/,
+    code: 'queue_full',
+    lead: "Triton's queue is full",
+    refusal: true,
+  },
+  {
+    pattern: /Request timeout expired/,
+    code: 'queue_timeout',
+    lead: "The request waited too long in Triton's queue",
+  },
+  {
+    pattern:
+      /unexpected inference (in|out)put|unexpected shape for input|data-type is|inputs but got|expected number of inputs|batch-size must be/,
+    code: 'backend_error',
+    lead: "The request does not fit the model's configuration",
+    refusal: true,
+  },
+  {
+    pattern:
+      /exceeds maximum (input|sequence) length|maximum (model|context) length|is too long and exceeds|should not exceed max_(num_tokens|seq_len|input_len)|exceeds max_seq_len/i,
+    code: 'context_length_exceeded',
+    lead: 'The prompt is too long for this model',
+  },
+  {
+    pattern:
+      /LoRA feature is not enabled|LoRA \S+ is not supported|LoRA task \d+ not found|does not support '\w+' request/,
+    code: 'invalid_request',
+    lead: 'The model cannot serve this request',
+    param: 'model',
+  },
+  {
+    pattern:
+      /invalid (json )?(schema|grammar)|(json )?schema (is invalid|contains features)|grammar error|failed to (compile|convert|transform) (the )?(json |schema|grammar)|unsupported json schema|unsatisfiable schema/i,
+    code: 'invalid_request',
+    lead: 'The backend rejected the schema',
+    param: 'response_format',
+  },
+  {
+    pattern:
+      /cannot identify image|image file is truncated|Incorrect padding|Invalid base64|At most \d+ image|prompt (placeholders|updates)|does not support (multimodal|image)/i,
+    code: 'invalid_request',
+    lead: 'The backend rejected an image',
+  },
+  {
+    // vLLM's backend says the first when SamplingParams refuses a value, and only logs the reason.
+    pattern:
+      /'NoneType' object has no attribute 'lora_name'|\b(temperature|top_?[pk]|\w*penalty|m(in|ax)_?tokens|logprobs|seed)\b[^\n]{0,30}\b(must|should) be|logprobs of \d+, which is greater|out of vocabulary|token id out of range|prompt cannot be empty|embedding ?bias/i,
+    code: 'invalid_request',
+    lead: 'The backend rejected a value in the request',
+  },
+];
+
+const BACKEND_FAILURE: Omit<Rule, 'pattern'> = {
+  code: 'backend_error',
+  lead: 'The backend failed',
+};
+
+/** grpc-js's words for a call that never left this process, or that HTTP/2 says was not read. */
+const NEVER_SENT =
+  /^(No connection established|Stream refused by server|Failed to start HTTP\/2 stream|Channel closed before call started|Name resolution failed)/;
+
+/** For an `error_message`. `beforeBackend` is true if Triton's frontend wrote it, not a backend. */
+export function errorFromMessage(
+  message: string,
+  { model, prompt }: ErrorContext,
+  beforeBackend: boolean,
+): GatewayError {
+  const rule = RULES.find(({ pattern }) => pattern.test(message)) ?? BACKEND_FAILURE;
+  const summary = withoutPromptText(summarizeError(message), prompt);
+  const known = diagnoseMessage(message, model);
+  const finding = known && { ...known, evidence: [{ text: summary }] };
+  const suffix = finding ? ` (known fault: ${finding.id})` : '';
+  return new GatewayError(rule.code, `${rule.lead}: ${summary}${suffix}`, {
+    param: rule.param,
+    neverStarted: beforeBackend && rule.refusal === true,
+    finding,
+  });
+}
+
+/** For a stream that ended with a status other than OK. Addresses stay in the cause. */
+export function errorFromStatus(
+  { code, details }: StreamStatus,
+  context: ErrorContext,
+  hadResponse: boolean,
+): GatewayError {
+  const cause = new Error(
+    `gRPC status ${code}: ${withoutPromptText(summarizeError(details), context.prompt)}`,
+  );
+  if (!hadResponse && NEVER_SENT.test(details)) {
+    const message = 'Triton could not be reached.';
+    return new GatewayError('backend_unavailable', message, { neverStarted: true, cause });
+  }
+  if (!hadResponse && isRestricted(details)) {
+    const message = "Triton restricts inference, and the gateway's headers do not unlock it.";
+    return new GatewayError('backend_unavailable', message, { neverStarted: true, cause });
+  }
+  if (isNotLoaded(details) || isStopping(details)) {
+    return errorFromMessage(details, context, !hadResponse);
+  }
+  const message = 'The connection to Triton was lost during the request. Triton may have crashed.';
+  return new GatewayError('backend_connection_lost', message, { cause });
+}
+
+export function isNotLoaded(message: string): boolean {
+  return NOT_LOADED.test(message);
+}
+
+export function isStopping(message: string): boolean {
+  return STOPPING.test(message);
+}
+
+export function isRestricted(message: string): boolean {
+  return RESTRICTED.test(message);
+}

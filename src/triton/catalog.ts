@@ -1,0 +1,102 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { BackendModel } from '../core/backend.js';
+import type { Finding } from '../core/finding.js';
+import { diagnoseLoadFailure } from '../diagnosis/diagnose.js';
+import type { IndexEntry } from './connection.js';
+import { deploymentOf, type Deployment } from './deployment.js';
+import { recognise } from './dialects/recognise.js';
+import type { CallHost } from './inference-call.js';
+import { createModel } from './model.js';
+import type { Survey } from './survey.js';
+
+type Unavailability = Finding | 'loading';
+
+/** What one survey means for clients. */
+export interface Catalog {
+  readonly models: ReadonlyMap<string, BackendModel>;
+  readonly unavailable: ReadonlyMap<string, Unavailability>;
+  /** What each model was built from. While that stays the same, so does the model. */
+  readonly deployments: ReadonlyMap<string, Deployment>;
+}
+
+export const EMPTY_CATALOG: Catalog = {
+  models: new Map(),
+  unavailable: new Map(),
+  deployments: new Map(),
+};
+
+export function catalogOf(survey: Survey, host: CallHost, previous = EMPTY_CATALOG): Catalog {
+  const { index, loaded, version } = survey;
+  const absent = index.filter(({ name }) => !loaded.has(name));
+  const troubled = troubledModels(absent);
+  const unavailable = new Map([...troubled, ...ensemblesOverFailures(index, troubled)]);
+  const models = new Map<string, BackendModel>();
+  const deployments = new Map<string, Deployment>();
+
+  for (const [name, signature] of [...loaded].sort(([a], [b]) => a.localeCompare(b))) {
+    const deployment = deploymentOf(signature, loaded, version);
+    // BLS is READY whatever became of the models that it calls.
+    const missing = deployment.dependencies.filter((part) => absent.some((it) => it.name === part));
+    if (missing.length > 0) {
+      unavailable.set(name, inherited(name, missing, troubled));
+      continue;
+    }
+    const kept = isDeepStrictEqual(previous.deployments.get(name), deployment)
+      ? previous.models.get(name)
+      : undefined;
+    const dialect = kept ? undefined : recognise(deployment);
+    const model = kept ?? (dialect && createModel(deployment, dialect, host));
+    if (!model) continue;
+    models.set(name, model);
+    deployments.set(name, deployment);
+  }
+  return { models, unavailable, deployments };
+}
+
+/** The index has a row for each version, so a name can come more than once. */
+function troubledModels(absent: readonly IndexEntry[]): Map<string, Unavailability> {
+  const troubled = new Map<string, Unavailability>();
+  for (const { name, state, reason } of absent) {
+    if (state === 'LOADING') troubled.set(name, 'loading');
+    else if (
+      state !== 'UNLOADING' &&
+      reason !== '' &&
+      reason !== 'unloaded' &&
+      !troubled.has(name)
+    ) {
+      troubled.set(name, diagnoseLoadFailure(reason, name));
+    }
+  }
+  return troubled;
+}
+
+/**
+ * An ensemble over a failed model has no state, no reason and no readable configuration, just as
+ * a model that nobody asked to load. Only names are left to tell the two apart.
+ */
+function ensemblesOverFailures(
+  index: readonly IndexEntry[],
+  troubled: ReadonlyMap<string, Unavailability>,
+): [string, Unavailability][] {
+  if (troubled.size === 0) return [];
+  const hasSteps = index.some(({ name }) => /(pre|post)_?process/i.test(name));
+  const isStep = (name: string): boolean => /(pre|post)_?process|^tensorrt_llm/i.test(name);
+  return index
+    .filter(({ state, reason }) => state === '' && reason === '')
+    .filter(({ name }) => /ensemble/i.test(name) || (hasSteps && !isStep(name)))
+    .map(({ name }) => [name, inherited(name, [...troubled.keys()], troubled)]);
+}
+
+/** The root cause among a model's missing parts, as that model's own. */
+function inherited(
+  name: string,
+  missing: readonly string[],
+  troubled: ReadonlyMap<string, Unavailability>,
+): Unavailability {
+  const causes = missing.flatMap((part) => troubled.get(part) ?? []);
+  const failure = causes.find((cause) => cause !== 'loading');
+  if (failure) return { ...failure, models: [...failure.models, name] };
+  if (causes.length > 0) return 'loading';
+  const reason = `'${name}' depends on '${missing[0] ?? ''}' which has no loaded version`;
+  return diagnoseLoadFailure(reason, name);
+}

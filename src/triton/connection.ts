@@ -1,0 +1,159 @@
+import { isIP } from 'node:net';
+import {
+  create,
+  fromBinary,
+  toBinary,
+  type DescMessage,
+  type DescMethodUnary,
+  type MessageInitShape,
+  type MessageShape,
+} from '@bufbuild/protobuf';
+import {
+  Client,
+  credentials,
+  Metadata,
+  status,
+  type ChannelOptions,
+  type ClientDuplexStream,
+  type StatusObject,
+} from '@grpc/grpc-js';
+import type { TritonSecurity } from '../core/settings.js';
+import { splitAddress } from './address.js';
+import {
+  GRPCInferenceService,
+  type RepositoryIndexResponse_ModelIndex,
+} from './generated/grpc_service_pb.js';
+import type { ModelConfig } from './generated/model_config_pb.js';
+
+export type IndexEntry = Pick<RepositoryIndexResponse_ModelIndex, 'name' | 'state' | 'reason'>;
+export type StreamStatus = Pick<StatusObject, 'code' | 'details'>;
+
+/** Neither method may throw: grpc-js would be left in the middle of a read. */
+export interface StreamReader {
+  message(bytes: Buffer): void;
+  /** Exactly once, after the last message. */
+  closed(status: StreamStatus): void;
+}
+
+export type InferenceStream = Pick<ClientDuplexStream<Buffer, Buffer>, 'cancel'>;
+
+const { method, typeName } = GRPCInferenceService;
+const STREAM_PATH = `/${typeName}/${method.modelStreamInfer.name}`;
+const QUESTION_TIMEOUT_MS = 3000;
+const TRACEPARENT = /^[\da-f]{2}-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
+
+// Keepalive stays off, as by default: Triton answers frequent pings by closing the connection.
+// grpc-js sets TCP_NODELAY itself.
+const CHANNEL_OPTIONS: ChannelOptions = {
+  // grpc-js cancels a call whose response is over the limit.
+  'grpc.max_receive_message_length': -1,
+  'grpc.enable_retries': 0,
+  'grpc.enable_http_proxy': 0,
+  'grpc.enable_channelz': 0,
+  'grpc.service_config_disable_resolution': 1,
+  // With the global pool, two channels to one address would share a socket and its fate.
+  'grpc.use_local_subchannel_pool': 1,
+  'grpc.initial_reconnect_backoff_ms': 100,
+  'grpc.max_reconnect_backoff_ms': 500,
+};
+
+const unchanged = (bytes: Buffer): Buffer => bytes;
+const ignore = (): void => undefined;
+
+/** One channel to one Triton. Its questions reject with grpc-js's `ServiceError`. */
+export class TritonConnection {
+  readonly #client: Client;
+  readonly #headers = new Metadata();
+  #state: 'open' | 'closing' | 'closed' = 'open';
+  #openStreams = 0;
+
+  /** `hostName` is the name that led to `address`, which Triton's certificate must match. */
+  constructor(address: string, { tls, headers }: TritonSecurity, hostName?: string) {
+    const { host, port } = splitAddress(address);
+    const family = isIP(host);
+    const options = { ...CHANNEL_OPTIONS };
+    const authority = tls?.serverName ?? hostName;
+    if (authority !== undefined && isIP(authority) === 0) {
+      options['grpc.default_authority'] = `${authority}:${port}`;
+    }
+    if (tls && authority !== undefined) options['grpc.ssl_target_name_override'] = authority;
+    this.#client = new Client(
+      family === 0 ? `dns:${address}` : `ipv${family}:${address}`,
+      tls ? credentials.createSsl(tls.ca, tls.key, tls.cert) : credentials.createInsecure(),
+      options,
+    );
+    for (const [key, value] of Object.entries(headers)) this.#headers.set(key, value);
+  }
+
+  async isLive(): Promise<boolean> {
+    return (await this.#ask(method.serverLive, {})).live;
+  }
+
+  /** Such as `2.39.0`. */
+  async serverVersion(): Promise<string> {
+    return (await this.#ask(method.serverMetadata, {})).version;
+  }
+
+  async repositoryIndex(): Promise<IndexEntry[]> {
+    return (await this.#ask(method.repositoryIndex, {})).models;
+  }
+
+  async modelConfig(name: string): Promise<ModelConfig | undefined> {
+    return (await this.#ask(method.modelConfig, { name })).config;
+  }
+
+  /** Writes one request, half-closes, and reads to the end. A deadline would be a cancel. */
+  openStream(request: Buffer, reader: StreamReader, traceparent?: string): InferenceStream {
+    if (this.#state === 'closed') {
+      const details = 'Channel closed before call started';
+      queueMicrotask(() => reader.closed({ code: status.UNAVAILABLE, details }));
+      return { cancel: ignore };
+    }
+    const headers = this.#headers.clone();
+    if (traceparent && TRACEPARENT.test(traceparent)) headers.set('traceparent', traceparent);
+    // The codec is the identity, because grpc-js cancels a call whose deserializer throws.
+    const stream = this.#client.makeBidiStreamRequest(STREAM_PATH, unchanged, unchanged, headers);
+    this.#openStreams++;
+    stream.on('data', (bytes: Buffer) => reader.message(bytes));
+    stream.on('error', ignore);
+    stream.on('status', (result: StatusObject) => {
+      // The status can overtake messages that the stream has buffered.
+      while (stream.readableLength > 0) stream.read();
+      reader.closed(result);
+      this.#openStreams--;
+      this.#closeIfIdle();
+    });
+    stream.end(request);
+    return stream;
+  }
+
+  /** Closes once the last stream has ended. Until then, stop requests can still be sent. */
+  close(): void {
+    if (this.#state === 'open') this.#state = 'closing';
+    this.#closeIfIdle();
+  }
+
+  #closeIfIdle(): void {
+    if (this.#state !== 'closing' || this.#openStreams > 0) return;
+    this.#state = 'closed';
+    this.#client.close();
+  }
+
+  // Triton answers these outside its inference handlers, so a deadline is safe here.
+  #ask<Input extends DescMessage, Output extends DescMessage>(
+    { name, input, output }: DescMethodUnary<Input, Output>,
+    question: MessageInitShape<Input>,
+  ): Promise<MessageShape<Output>> {
+    return new Promise((resolve, reject) => {
+      this.#client.makeUnaryRequest(
+        `/${typeName}/${name}`,
+        unchanged,
+        (bytes) => fromBinary(output, bytes, { readUnknownFields: false }),
+        Buffer.from(toBinary(input, create(input, question))),
+        this.#headers,
+        { deadline: Date.now() + QUESTION_TIMEOUT_MS },
+        (error, answer) => (answer ? resolve(answer) : reject(error ?? new Error('No answer'))),
+      );
+    });
+  }
+}

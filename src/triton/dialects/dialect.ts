@@ -1,0 +1,52 @@
+import type {
+  BackendEmbeddingRequest,
+  BackendModel,
+  BackendOutput,
+  BackendRequest,
+  Feature,
+} from '../../core/backend.js';
+import type { Signature } from '../signature.js';
+import type { InputValues } from '../wire/request-encoder.js';
+import type { ResponseDecoder } from '../wire/response-decoder.js';
+
+/** Turns the responses to one request into what each adds. */
+export interface OutputReader {
+  /** For a response with tensors. Nothing may be held back from the `last` one. */
+  read(response: ResponseDecoder, last: boolean): BackendOutput;
+  /** What was held back, when the final flag comes in a response of its own. */
+  flush?(): BackendOutput | undefined;
+}
+
+/** One request in a model's own terms, and how to read its answer. */
+export interface Exchange {
+  readonly inputs: InputValues;
+  readonly outputs: readonly string[];
+  readonly reader: OutputReader;
+}
+
+export type Traits = Pick<
+  BackendModel,
+  | 'dialect'
+  | 'instanceLimit'
+  | 'input'
+  | 'embeds'
+  | 'streams'
+  | 'respondsPerToken'
+  | 'countsTokens'
+  | 'decodesTokensAlone'
+  | 'addsSpecialTokens'
+>;
+
+/** How to talk to one kind of model. It knows tensors, and nothing of connections. */
+export interface Dialect {
+  readonly traits: Traits;
+  /** The model that takes the stop request, where there is one. */
+  readonly stopTarget?: Signature;
+  /** The engine's tensors do not rule out TensorRT-LLM 0.5.0. */
+  readonly mayBeFirstRelease?: boolean;
+  readonly honoursCancel: boolean;
+  readonly lacks: (feature: Feature) => string | undefined;
+  /** Throws a `GatewayError` for a value that the model cannot take. */
+  generation?(request: BackendRequest): Exchange;
+  embedding?(request: BackendEmbeddingRequest): Exchange;
+}

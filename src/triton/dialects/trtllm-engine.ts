@@ -1,0 +1,122 @@
+import type { BackendRequest, Feature } from '../../core/backend.js';
+import { invalidRequest, unsupported } from '../../core/errors.js';
+import type { Deployment } from '../deployment.js';
+import { flagOf, parameterOf, type Signature } from '../signature.js';
+import type { TensorValue } from '../wire/request-encoder.js';
+import { isSetting, SamplingInputs } from './sampling-inputs.js';
+
+const NO_END_ID = -1;
+
+export function usesV1Batching(engine: Signature | undefined): boolean {
+  return parameterOf(engine, 'gpt_model_type')?.toLowerCase() === 'v1';
+}
+
+export function stopTargetOf(engine: Signature | undefined): Signature | undefined {
+  const takesStop = engine?.inputs.get('stop')?.datatype === 'BOOL';
+  return takesStop && !usesV1Batching(engine) ? engine : undefined;
+}
+
+/** Both tensors came with 0.6. */
+export function mayBeFirstRelease(engine: Signature | undefined): boolean {
+  return !(engine?.inputs.has('stop_words_list') || engine?.outputs.has('sequence_length'));
+}
+
+/** The inputs and limits that TensorRT-LLM's engine model shares with the models that wrap it. */
+export class EngineInputs {
+  /** V1 batching answers once, whatever it is asked. */
+  readonly streams: boolean;
+  readonly #model: Signature;
+  readonly #engine: Signature | undefined;
+  readonly #sampling: SamplingInputs;
+
+  constructor({ model, engine }: Deployment) {
+    this.streams = model.decoupled && !usesV1Batching(engine);
+    this.#model = model;
+    this.#engine = engine;
+    this.#sampling = new SamplingInputs(model);
+  }
+
+  /** True if the answer to this request starts with its prompt. */
+  echoes(request: BackendRequest): boolean {
+    if (request.stream || this.#model.inputs.has('exclude_input_in_output')) return false;
+    return flagOf(this.#engine, 'exclude_input_in_output') !== true;
+  }
+
+  valuesOf(request: BackendRequest): Record<string, TensorValue | undefined> {
+    const { sampling, endTokens, format } = request;
+    const values = this.#sampling.trtllmValuesOf(request);
+    // Until 0.8 added frequency_penalty, the decoder refused to get these two together.
+    if (!this.#sampling.has('frequency_penalty') && this.#areBothOptional()) {
+      if (values.repetition_penalty === 1) values.repetition_penalty = undefined;
+      else if (values.presence_penalty === 0) values.presence_penalty = undefined;
+      else {
+        throw unsupported(
+          'repetition_penalty',
+          'TensorRT-LLM before 0.8 cannot combine it with presence_penalty. Send one of them.',
+        );
+      }
+    }
+    const inputs = this.#sampling.named(values);
+    // Asking a model that is not decoupled to stream aborts Triton on 0.6.1 to 0.7.2.
+    inputs.stream = inputs.streaming = request.stream && this.streams;
+    inputs.exclude_input_in_output = true;
+    inputs.pad_id = endTokens[0]?.id;
+    if (!sampling.ignoreEos) inputs.end_id = endTokens[0]?.id;
+    else if (this.#model.inputs.get('end_id')?.datatype === 'INT32') inputs.end_id = NO_END_ID;
+    if (format) {
+      const hasSchema = format.type === 'json_schema';
+      inputs.guided_decoding_guide_type = hasSchema ? 'json_schema' : 'json';
+      if (hasSchema) inputs.guided_decoding_guide = JSON.stringify(format.schema);
+    }
+    if (request.lora !== undefined) inputs.lora_task_id = taskIdOf(request.lora);
+    return inputs;
+  }
+
+  /** For the features that do not depend on who holds the tokenizer. */
+  lacks(feature: Feature): string | undefined {
+    if (isSetting(feature)) {
+      const since = feature === 'frequency_penalty' ? 'has it from 0.8' : 'declares one';
+      return this.#sampling.lacks(feature, `TensorRT-LLM's own configuration ${since}.`);
+    }
+    switch (feature) {
+      case 'ignore_eos':
+        return this.#needs('end_id', "TensorRT-LLM's own configuration declares one.");
+      case 'lora':
+        return this.#needs(
+          'lora_task_id',
+          'TensorRT-LLM has it from 0.9 on the engine model, and from 0.15 on the others.',
+        );
+      case 'response_format':
+        return (
+          this.#needs('guided_decoding_guide_type', 'TensorRT-LLM has it from 0.19.') ??
+          (this.#engine && parameterOf(this.#engine, 'guided_decoding_backend') === undefined
+            ? "the engine has no guided decoding. Set its 'guided_decoding_backend' parameter to xgrammar, and its 'tokenizer_dir'."
+            : undefined)
+        );
+      case 'top_logprobs':
+        return 'TensorRT-LLM reports only the chosen token. vLLM from 24.12 reports alternatives.';
+      case 'images':
+        return 'only vLLM, from 25.01, is given images.';
+      default:
+        return undefined;
+    }
+  }
+
+  #needs(input: string, remedy: string): string | undefined {
+    if (this.#model.inputs.has(input)) return undefined;
+    return `the model declares no '${input}' input. ${remedy}`;
+  }
+
+  #areBothOptional(): boolean {
+    const { inputs } = this.#model;
+    return ['presence_penalty', 'repetition_penalty'].every((name) => inputs.get(name)?.optional);
+  }
+}
+
+function taskIdOf(lora: string): number {
+  if (/^\d+$/.test(lora) && Number.isSafeInteger(Number(lora))) return Number(lora);
+  throw invalidRequest(
+    'model',
+    "TensorRT-LLM names a LoRA by its task id: set 'lora' to a number.",
+  );
+}

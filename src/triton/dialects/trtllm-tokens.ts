@@ -1,0 +1,121 @@
+import type { BackendRequest } from '../../core/backend.js';
+import { invalidRequest, unsupported } from '../../core/errors.js';
+import type { Deployment } from '../deployment.js';
+import { OutputTensor } from '../wire/output-tensor.js';
+import type { Dialect, OutputReader } from './dialect.js';
+import { EngineInputs, mayBeFirstRelease, stopTargetOf, usesV1Batching } from './trtllm-engine.js';
+
+interface Outputs {
+  readonly ids: OutputTensor;
+  readonly length: OutputTensor;
+  readonly logprobs: OutputTensor;
+}
+
+/** TensorRT-LLM's engine model: token ids in, token ids out. */
+export function tokensDialect(deployment: Deployment): Dialect {
+  const { model } = deployment;
+  const engine = new EngineInputs({ ...deployment, engine: deployment.engine ?? model });
+  const outputs: Outputs = {
+    ids: new OutputTensor(model, 'output_ids'),
+    length: new OutputTensor(model, 'sequence_length'),
+    logprobs: new OutputTensor(model, 'output_log_probs'),
+  };
+  const plainOutputs = [outputs.ids.name, outputs.length.name];
+  const firstRelease = mayBeFirstRelease(deployment.engine);
+
+  return {
+    traits: {
+      dialect: 'trtllm-tokens',
+      input: 'tokens',
+      streams: engine.streams,
+      respondsPerToken: true,
+      countsTokens: false,
+      decodesTokensAlone: false,
+      addsSpecialTokens: false,
+    },
+    stopTarget: stopTargetOf(deployment.engine),
+    mayBeFirstRelease: firstRelease,
+    honoursCancel: model.steps.length === 0 && !firstRelease && !usesV1Batching(model),
+    lacks(feature) {
+      if (feature === 'logit_bias' && !model.inputs.has('embedding_bias')) {
+        return "the model declares no 'embedding_bias' input. TensorRT-LLM has it from 0.6.";
+      }
+      if (feature === 'logprobs' && !model.outputs.has(outputs.logprobs.name)) {
+        return "the model declares no 'output_log_probs'. TensorRT-LLM has it from 0.6.";
+      }
+      return engine.lacks(feature);
+    },
+    generation(request) {
+      const { prompt } = request;
+      if (typeof prompt === 'string') throw new TypeError('This model takes token ids.');
+      const wantsLogprobs = request.logprobs !== undefined;
+      const inputs = engine.valuesOf(request);
+      inputs.input_ids = prompt;
+      inputs.input_lengths = prompt.length;
+      inputs.stop_words_list = stopWordsList(request);
+      inputs.embedding_bias = embeddingBias(request);
+      inputs.return_log_probs = wantsLogprobs;
+      return {
+        inputs,
+        outputs: wantsLogprobs ? [...plainOutputs, outputs.logprobs.name] : plainOutputs,
+        reader: idReader(outputs, engine.echoes(request) ? prompt : undefined, wantsLogprobs),
+      };
+    },
+  };
+}
+
+/** Two rows: the words' ids end to end, then where each word ends, padded with -1. */
+function stopWordsList({ stop, endTokens, sampling }: BackendRequest): number[] | undefined {
+  // `end_id` holds one token, so the other ends of a turn are stop words.
+  const otherEnds = sampling.ignoreEos ? [] : endTokens.slice(1).map(({ id }) => [id]);
+  const words = [...otherEnds, ...stop.flatMap(({ ids }) => (ids?.length ? [ids] : []))];
+  if (words.length === 0) return undefined;
+  const ids = words.flat();
+  let end = 0;
+  const ends = words.map((word) => (end += word.length));
+  return ids.concat(ids.map((_, index) => ends[index] ?? -1));
+}
+
+function embeddingBias({ sampling, vocabularySize }: BackendRequest): Float32Array | undefined {
+  if (!sampling.logitBias?.size) return undefined;
+  if (vocabularySize === undefined) {
+    throw unsupported('logit_bias', "the size of the model's vocabulary is unknown.");
+  }
+  const bias = new Float32Array(vocabularySize);
+  for (const [id, weight] of sampling.logitBias) {
+    if (!(id in bias)) {
+      throw invalidRequest('logit_bias', `Token ${id} is not among the ${vocabularySize} tokens.`);
+    }
+    bias[id] = weight;
+  }
+  return bias;
+}
+
+function idReader(
+  outputs: Outputs,
+  echo: readonly number[] | undefined,
+  wantsLogprobs: boolean,
+): OutputReader {
+  let generated = 0;
+  return {
+    read(response) {
+      let ids = outputs.ids.numbers(response, outputs.length.number(response));
+      while ((ids.at(-1) ?? 0) < 0) ids.pop();
+      if (generated === 0 && echo?.every((id, index) => ids[index] === id)) {
+        ids = ids.slice(echo.length);
+      }
+      const before = generated;
+      generated += ids.length;
+      if (!wantsLogprobs) return { ids };
+      const values = outputs.logprobs.numbers(response);
+      // Older runtimes repeat the values of all earlier tokens in each response.
+      const first = values.length >= generated ? before : 0;
+      const logprobs = ids.map((id, index) => {
+        const logprob = values[first + index];
+        if (logprob === undefined) throw new Error('A token came without its log probability.');
+        return { id, logprob };
+      });
+      return { ids, logprobs };
+    },
+  };
+}

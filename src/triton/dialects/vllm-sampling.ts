@@ -1,0 +1,88 @@
+import type { BackendRequest, Feature } from '../../core/backend.js';
+import { minorOf } from '../deployment.js';
+import type { Signature } from '../signature.js';
+import { wrapSeed } from './sampling-inputs.js';
+
+/** Triton's minor version in each container. */
+const RELEASE = {
+  '23.12': 41,
+  '24.03': 44,
+  '24.04': 45,
+  '24.05': 46,
+  '24.06': 47,
+  '24.12': 53,
+  '25.01': 54,
+  '25.11': 63,
+} as const;
+
+const SINCE: Partial<Record<Feature, keyof typeof RELEASE>> = {
+  repetition_penalty: '23.12',
+  seed: '24.04',
+  min_tokens: '24.04',
+  lora: '24.05',
+  logprobs: '24.12',
+  top_logprobs: '24.12',
+  images: '25.01',
+  response_format: '25.01',
+};
+
+/** vLLM refuses a top_p of zero. */
+const SMALLEST_TOP_P = 1e-6;
+
+/**
+ * The model's inputs give a range of releases, and the server's version picks one within it. A
+ * version outside the range means copied files, which are taken for the newest of their kind.
+ */
+export function vllmRelease({ inputs }: Signature, serverVersion: string | undefined): number {
+  if (inputs.has('embedding_request')) return RELEASE['25.11'];
+  const [first, next] = inputs.has('return_finish_reason')
+    ? [RELEASE['24.12'], RELEASE['25.11']]
+    : inputs.has('exclude_input_in_output')
+      ? [RELEASE['24.03'], RELEASE['24.12']]
+      : [0, RELEASE['24.03']];
+  const minor = minorOf(serverVersion) ?? next;
+  return minor >= first && minor < next ? minor : next - 1;
+}
+
+export function vllmLacks(feature: Feature, release: number): string | undefined {
+  if (feature === 'logit_bias') {
+    return "Triton's vLLM backend passes JSON's string keys on where vLLM needs token ids. TensorRT-LLM's engine model takes it.";
+  }
+  const since = SINCE[feature];
+  if (since === undefined || release >= RELEASE[since]) return undefined;
+  return `Triton's vLLM backend has it from ${since}. Upgrade Triton.`;
+}
+
+/** vLLM fails a request over a key that it does not know, so only what was chosen is sent. */
+export function samplingParameters(request: BackendRequest, release: number): string {
+  const { sampling, stop, endTokens, format } = request;
+  // Early releases refuse top_p and top_k beside a temperature of zero.
+  const samples = sampling.temperature !== 0;
+  const topP = samples ? sampling.topP : undefined;
+  const guide =
+    format && (format.type === 'json_schema' ? { json: format.schema } : { json_object: true });
+  const guideKey = release >= RELEASE['25.11'] ? 'structured_outputs' : 'guided_decoding';
+  // These stream the start of a stop string and then drop it, so the gateway must see all of it.
+  const leaksStops = release >= RELEASE['24.03'] && release < RELEASE['24.06'];
+  return JSON.stringify({
+    max_tokens: request.maxTokens,
+    temperature: sampling.temperature ?? 1,
+    top_p: topP === undefined ? undefined : Math.max(topP, SMALLEST_TOP_P),
+    top_k: (samples && sampling.topK) || undefined,
+    presence_penalty: sampling.presencePenalty,
+    frequency_penalty: sampling.frequencyPenalty,
+    repetition_penalty: sampling.repetitionPenalty === 1 ? undefined : sampling.repetitionPenalty,
+    seed: sampling.seed === undefined ? undefined : wrapSeed(sampling.seed, 53),
+    min_tokens: Math.min(sampling.minTokens ?? 0, request.maxTokens) || undefined,
+    ignore_eos: sampling.ignoreEos || undefined,
+    stop: stop.length > 0 ? stop.map(({ text }) => text) : undefined,
+    include_stop_str_in_output: (leaksStops && stop.length > 0) || undefined,
+    stop_token_ids:
+      endTokens.length > 0 && !sampling.ignoreEos ? endTokens.map(({ id }) => id) : undefined,
+    skip_special_tokens: request.keepSpecialTokens ? false : undefined,
+    logprobs: request.logprobs,
+    lora_name: request.lora,
+    // The backend parses this value a second time.
+    [guideKey]: guide && JSON.stringify(guide),
+  });
+}

@@ -1,0 +1,87 @@
+import { randomInt } from 'node:crypto';
+import type { BackendCall, BackendListener, BackendModel } from '../core/backend.js';
+import { GatewayError, unsupported } from '../core/errors.js';
+import { isAtLeast, type Deployment } from './deployment.js';
+import type { Dialect, Exchange } from './dialects/dialect.js';
+import { InferenceCall, type CallHost } from './inference-call.js';
+import { parameterOf } from './signature.js';
+import { StopSender } from './stop-sender.js';
+import { warningsOf } from './warnings.js';
+import { RequestEncoder } from './wire/request-encoder.js';
+
+/** 25.04, which has the last known fix for a race in cancelling a stream. */
+const SAFE_CANCEL_MINOR = 57;
+/** 23.12. Earlier containers may hold TensorRT-LLM 0.5.0, whatever the model's files say. */
+const SAFE_EARLY_STOP_MINOR = 41;
+
+const NO_CALL: BackendCall = { stop: () => undefined, cancel: () => undefined };
+
+/** Joins a model's dialect to the replica that runs it. */
+export function createModel(
+  deployment: Deployment,
+  dialect: Dialect,
+  host: CallHost,
+): BackendModel {
+  const { model, engine, preprocessing, serverVersion } = deployment;
+  const encoder = new RequestEncoder(model);
+  const stops = dialect.stopTarget && new StopSender(host, dialect.stopTarget);
+
+  function call(
+    prepare: () => Exchange | undefined,
+    prompt: string | readonly number[],
+    traceparent: string | undefined,
+    listener: BackendListener,
+  ): BackendCall {
+    try {
+      const exchange = prepare();
+      if (!exchange) throw unsupported('model', 'it does not serve this kind of request.');
+      const id = newRequestId();
+      const plan = {
+        model: model.name,
+        prompt,
+        request: encoder.encode(id, exchange.inputs, exchange.outputs),
+        reader: exchange.reader,
+        decoupled: model.decoupled,
+        traceparent,
+        sendStop: stops && (() => stops.send(id)),
+      };
+      return new InferenceCall(host, plan, listener);
+    } catch (thrown) {
+      queueMicrotask(() => listener.end(GatewayError.from(thrown)));
+      return NO_CALL;
+    }
+  }
+
+  return {
+    ...dialect.traits,
+    name: model.name,
+    engine: deployment.engineName,
+    stopping: {
+      hasStopRequest: stops !== undefined,
+      stopNeedsFirstToken:
+        dialect.mayBeFirstRelease === true || !isAtLeast(serverVersion, SAFE_EARLY_STOP_MINOR),
+      honoursCancel: dialect.honoursCancel,
+      cancelIsSafe: isAtLeast(serverVersion, SAFE_CANCEL_MINOR),
+    },
+    paths: {
+      tokenizerDirectory:
+        parameterOf(preprocessing, 'tokenizer_dir') ??
+        parameterOf(engine ?? model, 'tokenizer_dir'),
+      engineDirectory: parameterOf(engine, 'gpt_model_path'),
+    },
+    warnings: warningsOf(deployment, dialect.traits),
+    lacks: dialect.lacks,
+    generate: (request, listener) =>
+      call(() => dialect.generation?.(request), request.prompt, request.traceparent, listener),
+    embed: (request, listener) =>
+      call(() => dialect.embedding?.(request), request.input, request.traceparent, listener),
+  };
+}
+
+/**
+ * TensorRT-LLM through 0.9 reads an id as a decimal number and draws its own from below 2^31.
+ * Random ids stay apart across gateways that know nothing of each other.
+ */
+function newRequestId(): string {
+  return String(randomInt(2 ** 32, 2 ** 48));
+}

@@ -1,0 +1,118 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { BackendModel } from '../core/backend.js';
+import { messageOf } from '../core/errors.js';
+import type { Finding } from '../core/finding.js';
+import type { Logger } from '../core/logger.js';
+import type { Replica } from '../core/replica.js';
+import { catalogOf, EMPTY_CATALOG } from './catalog.js';
+import type { TritonConnection } from './connection.js';
+import type { CallHost } from './inference-call.js';
+import { Poller } from './poller.js';
+import { survey, type Survey } from './survey.js';
+
+export interface ReplicaOptions {
+  readonly address: string;
+  readonly connection: TritonConnection;
+  readonly logger: Logger;
+  readonly pollMs: number;
+  readonly onChange: () => void;
+}
+
+type State =
+  | { readonly name: 'unasked' }
+  | { readonly name: 'up'; readonly survey: Survey }
+  | { readonly name: 'down' | 'retired'; readonly problem: string };
+
+/** Keeps up with one Triton by asking it, again and again, what it has loaded. */
+export class TritonReplica implements Replica, CallHost {
+  readonly address: string;
+  readonly connection: TritonConnection;
+  readonly logger: Logger;
+  version: string | undefined;
+  readonly #onChange: () => void;
+  readonly #poller: Poller;
+  #state: State = { name: 'unasked' };
+  #catalog = EMPTY_CATALOG;
+
+  constructor({ address, connection, logger, pollMs, onChange }: ReplicaOptions) {
+    this.address = address;
+    this.connection = connection;
+    this.logger = logger;
+    this.#onChange = onChange;
+    this.#poller = new Poller(() => this.#poll(), pollMs);
+    this.#poller.start();
+  }
+
+  get asked(): boolean {
+    return this.#state.name !== 'unasked';
+  }
+
+  get up(): boolean {
+    return this.#state.name === 'up';
+  }
+
+  get problem(): string | undefined {
+    if (this.#state.name === 'unasked') return 'Triton has not answered yet.';
+    return this.#state.name === 'up' ? undefined : this.#state.problem;
+  }
+
+  get models(): ReadonlyMap<string, BackendModel> {
+    return this.#catalog.models;
+  }
+
+  get unavailable(): ReadonlyMap<string, Finding | 'loading'> {
+    return this.#catalog.unavailable;
+  }
+
+  recheck(): void {
+    this.#poller.hurry();
+  }
+
+  /** Takes no new work. Running streams finish, and can still be stopped. */
+  retire(problem: string): void {
+    this.#state = { name: 'retired', problem };
+    this.#poller.stop();
+    this.connection.close();
+  }
+
+  async #poll(): Promise<void> {
+    try {
+      const before = this.#state;
+      const found =
+        before.name === 'up'
+          ? // One miss may be load, or a GOAWAY that crossed the question.
+            await survey(this.connection, before.survey).catch(() => survey(this.connection))
+          : await survey(this.connection);
+      this.#onAnswer(found);
+    } catch (error) {
+      this.#onFailure(messageOf(error));
+    }
+  }
+
+  #onAnswer(found: Survey): void {
+    if (this.#state.name === 'retired') return;
+    const before = this.#catalog;
+    const catalog = catalogOf(found, this, before);
+    const isNews = !this.up || this.version !== found.version;
+    const changed =
+      isNews ||
+      catalog.models.size !== before.models.size ||
+      [...catalog.models].some(([name, model]) => before.models.get(name) !== model) ||
+      !isDeepStrictEqual(catalog.unavailable, before.unavailable);
+    this.#state = { name: 'up', survey: found };
+    this.version = found.version;
+    if (isNews) this.logger.info({ replica: this.address, version: this.version }, 'Triton is up');
+    if (!changed) return;
+    this.#catalog = catalog;
+    this.#onChange();
+  }
+
+  #onFailure(problem: string): void {
+    if (this.#state.name === 'retired' || this.problem === problem) return;
+    // The wording of a network error can vary from poll to poll, so only the first is a warning.
+    const level = this.#state.name === 'down' ? 'debug' : 'warn';
+    this.#state = { name: 'down', problem };
+    this.logger[level]({ replica: this.address, problem }, 'Triton is not available');
+    this.#onChange();
+  }
+}
