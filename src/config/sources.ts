@@ -28,8 +28,9 @@ export function readSources(args: readonly string[], env: Environment): Sources 
   const overrideAt = (path: KeyPath): Override | undefined => overrides.get(String(path[0]));
 
   const refuseAt: RefuseAt = (path, problem) => {
-    const inFile = file && `${file.name}:${file.lineOf(path)}: ${label(path)}`;
-    throw new ConfigError(`${overrideAt(path)?.source ?? inFile ?? label(path)} ${problem}`);
+    const override = overrideAt(path);
+    if (file && !override) file.refuse(path, `${label(path)} ${problem}`);
+    throw new ConfigError(`${override?.source ?? label(path)} ${problem}`);
   };
   const placeOf = (path: KeyPath): Place => ({
     refuse: (problem) => refuseAt(path, problem),
@@ -49,12 +50,12 @@ export function configPath(args: readonly string[], env: Environment): string | 
   return config && absolutePath(config.value, '.');
 }
 
-function readFile({ source, value: name }: Override): YamlFile & { name: string; folder: string } {
+function readFile({ source, value: name }: Override): YamlFile & { folder: string } {
   const path = absolutePath(name, '.');
   const text = readText(path, (problem) => {
     throw new ConfigError(`${source} ${problem}: ${path}`);
   });
-  return { ...parseYaml(text, name), name, folder: dirname(path) };
+  return { ...parseYaml(text, name), folder: dirname(path) };
 }
 
 /** A slip such as `{ key:sk-1 }` turns a secret into a name, so only harmless names are shown. */

@@ -15,10 +15,13 @@ const SYNTAX_PROBLEMS: Partial<Record<ErrorCode, string>> = {
 const GENERAL_PROBLEM =
   'Check the indentation and the space after each colon, and quote values with punctuation.';
 
+/** What comes along when YAML is copied from a web page. */
+const PASTED = /^(```)|\u00a0/m;
+
 export interface YamlFile {
   readonly content: Written;
-  /** The line of a key, or of the nearest one around it. */
-  lineOf(path: KeyPath): number;
+  /** Refuses at the line of a key, or of the nearest one around it. */
+  refuse(path: KeyPath, problem: string): never;
 }
 
 export function parseYaml(source: string, fileName: string): YamlFile {
@@ -26,9 +29,15 @@ export function parseYaml(source: string, fileName: string): YamlFile {
   const text = source.replace(/\r\n?/g, '\n');
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
-  const refuse = (offset: number, problem: string): never => {
-    throw new ConfigError(`${fileName}:${lineAt(offset)}: This is not valid YAML. ${problem}`);
+  const refuseAt = (offset: number, problem: string): never => {
+    const pasted = PASTED.exec(text);
+    const hint = pasted
+      ? ` Line ${lineAt(pasted.index)} has ${pasted[1] ? 'a Markdown fence' : 'a no-break space'}.`
+      : '';
+    throw new ConfigError(`${fileName}:${lineAt(offset)}: ${problem}${hint}`);
   };
+  const refuse = (offset: number, problem: string): never =>
+    refuseAt(offset, `This is not valid YAML. ${problem}`);
 
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) refuse(fault.pos[0], SYNTAX_PROBLEMS[fault.code] ?? GENERAL_PROBLEM);
@@ -44,7 +53,7 @@ export function parseYaml(source: string, fileName: string): YamlFile {
   });
   try {
     const content = document.toJS({ mapAsMap: true, maxAliasCount: 10_000 }) as Written;
-    return { content, lineOf: (path) => lineAt(offsetOf(document, path)) };
+    return { content, refuse: (path, problem) => refuseAt(offsetOf(document, path), problem) };
   } catch {
     return refuse(0, 'An alias expands too far, or "<<" merges something that is not a mapping.');
   }

@@ -1,4 +1,4 @@
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Redis } from 'ioredis';
 import type { Caller } from '../../core/caller.js';
 import { GatewayError } from '../../core/errors.js';
@@ -42,10 +42,10 @@ export async function registerAccess(app: FastifyInstance, options: AccessOption
   await registerCors(app, corsOrigins);
   const countRequest = await registerRequestLimit(app, counters, (request) => request.apiKey);
 
-  const refusal = (request: FastifyRequest, reply: FastifyReply): GatewayError | undefined => {
+  const refusal = (request: FastifyRequest): GatewayError | undefined => {
     // The preflights of listed origins have been answered by now.
     if (isPreflight(request)) return originNotAllowed();
-    if (!keyring.isEmpty) return request.apiKey ? undefined : invalidKey(request, reply);
+    if (!keyring.isEmpty) return request.apiKey ? undefined : invalidKey(request);
     return isFromForeignPage(request, corsOrigins) ? originNotAllowed() : undefined;
   };
 
@@ -58,7 +58,7 @@ export async function registerAccess(app: FastifyInstance, options: AccessOption
       : keylessCaller(request, keyring.isEmpty);
 
     const { config } = request.routeOptions;
-    const error = config.public ? undefined : refusal(request, reply);
+    const error = config.public ? undefined : refusal(request);
     if (error || !config.metered || key?.requestsPerMinute === undefined) done(error);
     else countRequest(request, reply).then(() => done(), done);
   });
@@ -68,8 +68,7 @@ function secretOf(request: FastifyRequest): string | undefined {
   return BEARER.exec(request.headers.authorization ?? '')?.[1];
 }
 
-function invalidKey(request: FastifyRequest, reply: FastifyReply): GatewayError {
-  reply.header('www-authenticate', 'Bearer');
+function invalidKey(request: FastifyRequest): GatewayError {
   return new GatewayError(
     'invalid_api_key',
     secretOf(request) === undefined

@@ -1,0 +1,98 @@
+import { describe } from '../../src/config/conform.js';
+import { FLAGS, variableOf } from '../../src/config/flags.js';
+import { CONFIG_RULE, type Rule } from '../../src/config/schema.js';
+
+type Entry = readonly [key: string, rule: Rule];
+
+const INTRODUCTION = `# Configuration
+
+<!-- Generated from src/config/schema.ts by scripts/docs/configuration.ts. -->
+
+\`breakwater serve\` needs no file. Flags win over variables, and variables over the top level of the
+YAML file that \`--config\` names. What a model sets under \`models\` wins over all three for that model.
+[config/](../config) has commented examples.
+
+- An unknown key or a bad value ends the start, with the file, the line and the nearest valid key.
+- Paths in the file are relative to the file. Paths in flags and variables are relative to the working folder.
+- A null in the file, or an empty variable, is the same as absent. One value may stand for a list of one.
+- Only \`keys\` [reload](limits.md#reloading). Anything else, certificates included, needs a restart.`;
+
+const OTHER_VARIABLES = [
+  ['BREAKWATER_API_KEY', "A key named `default`, without limits, beside the file's keys"],
+  ['BREAKWATER_REDIS', 'Sets `redis`'],
+  ['OTEL_EXPORTER_OTLP_ENDPOINT', 'Sets `otlp_endpoint`'],
+  ['HF_TOKEN', 'The token for tokenizers in gated or private hub repositories'],
+  ['HF_ENDPOINT', "A mirror of Hugging Face's hub"],
+  ['HF_HUB_OFFLINE', '`1` uses only the tokenizers that are already cached'],
+  ['XDG_CACHE_HOME', 'Tokenizers are cached in its `breakwater/hub` (`~/.cache`)'],
+] as const;
+
+const code = (text: string) => `\`${text}\``;
+
+/** The Markdown of docs/configuration.md. */
+export function render(): string {
+  const entries = Object.entries(CONFIG_RULE.properties ?? {});
+  const blocks = [
+    INTRODUCTION,
+    '## Flags and variables',
+    table([
+      ['Flag', 'Variable', 'Meaning (default)'],
+      ...FLAGS.map(([name, value, help]) => [
+        code(`--${name} ${value}`),
+        code(variableOf(name)),
+        help,
+      ]),
+    ]),
+    '`--triton` and its variable also take addresses with commas between them. The port is 8001 where none is given.',
+    table([['Variable', 'Meaning'], ...OTHER_VARIABLES.map(([name, help]) => [code(name), help])]),
+    '## Top level',
+    keyTable(entries.filter(([, rule]) => !keysUnder(rule))),
+    ...entries.flatMap(section),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function keysUnder(rule: Rule): Rule['properties'] {
+  return (rule.items ?? rule.values ?? rule).properties;
+}
+
+function isTopLevel([key, { description }]: Entry): boolean {
+  return CONFIG_RULE.properties?.[key]?.description === description;
+}
+
+function section([name, rule]: Entry): string[] {
+  const entries = Object.entries(keysUnder(rule) ?? {});
+  if (entries.length === 0) return [];
+  const shared = entries.filter(isTopLevel).map(([key]) => code(key));
+  return [
+    `## ${code(name)}`,
+    rule.description ?? '',
+    keyTable(entries.filter((entry) => !isTopLevel(entry))),
+    ...(shared.length > 0
+      ? [`Each also takes these keys of the top level: ${shared.join(', ')}.`]
+      : []),
+  ];
+}
+
+function keyTable(entries: readonly Entry[]): string {
+  return table([
+    ['Key', 'Value', 'Default', 'Meaning'],
+    ...entries.map(([key, rule]) => [
+      code(key),
+      rule.enum?.map(code).join(', ') ?? describe(rule),
+      rule.default === undefined ? '' : code(String(rule.default)),
+      rule.description ?? '',
+    ]),
+  ]);
+}
+
+/** Padded as Prettier pads it, so that the page passes the format check as generated. */
+function table(rows: readonly (readonly string[])[]): string {
+  const [head = [], ...body] = rows.map((row) => row.map((cell) => cell.replaceAll('|', '\\|')));
+  const widths = head.map((title, column) =>
+    Math.max(title.length, ...body.map((row) => row[column]?.length ?? 0)),
+  );
+  return [head, widths.map((width) => '-'.repeat(width)), ...body]
+    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`)
+    .join('\n');
+}

@@ -1,0 +1,240 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import {
+  afterAll,
+  afterEach,
+  beforeAll,
+  beforeEach,
+  describe,
+  expect,
+  it,
+  onTestFinished,
+  vi,
+} from 'vitest';
+import { admit } from '../../src/limits/admit.js';
+import { WINDOW_MS, type Counters } from '../../src/limits/counters.js';
+import { MemoryCounters } from '../../src/limits/memory-counters.js';
+import { RedisCounters } from '../../src/limits/redis-counters.js';
+import { connectRedis } from '../../src/main/redis.js';
+import { redisMissing, startRedis } from '../support/redis.js';
+import { recordingLogger } from './recording-logger.js';
+
+const meter = { unit: 'tokens', keyName: 'a', limit: 1000 } as const;
+
+function behavesAsCounters(current: () => Counters, nextWindow: () => unknown) {
+  const used = async () => (await current().take(meter, 0)).used;
+  const ask = (promptTokens, completionTokens, { openEnded = false, ...limits }: any = {}) => {
+    const key = { name: 'a', sha256: '', tokensPerMinute: meter.limit, ...limits };
+    return admit(current(), key, { promptTokens, completionTokens, openEnded }, () => {});
+  };
+
+  it('admits exactly what fits, however many ask at once', async () => {
+    const results = await Promise.allSettled(Array.from({ length: 50 }, () => ask(40, 60)));
+    expect(results.filter(({ status }) => status === 'fulfilled')).toHaveLength(10);
+    expect(await used()).toBe(1000);
+    expect((await current().take({ ...meter, keyName: 'b' }, 1)).used).toBe(1);
+    expect((await current().take({ ...meter, unit: 'requests' }, 1)).used).toBe(1);
+  });
+
+  it('replaces a reservation with what was used, once', async () => {
+    const grant = await ask(100, 800);
+    grant.settle(130);
+    grant.settle(0);
+    expect(await used()).toBe(130);
+  });
+
+  it('says when to come back, and then admits', async () => {
+    await ask(100, 900);
+    const { code, details } = await ask(1, 1).catch((error) => error);
+    expect(code).toBe('rate_limit_exceeded');
+    expect(details.retryAfterMs).toBeGreaterThan(0);
+    expect(details.retryAfterMs).toBeLessThanOrEqual(WINDOW_MS);
+    await nextWindow();
+    await ask(100, 900);
+  });
+
+  it.each([
+    [1, 1000, false, 'Lower the token limit'],
+    [1000, 4096, true, 'Shorten the prompt'],
+  ])(
+    'gives no time to retry %i + %i tokens, which never fit',
+    async (prompt, limit, openEnded, fix) => {
+      const { message, details } = await ask(prompt, limit, { openEnded }).catch((error) => error);
+      expect(message).toContain(`can never run. ${fix}`);
+      expect(details.retryAfterMs).toBeUndefined();
+      expect(await used()).toBe(0);
+    },
+  );
+
+  it('reserves an open-ended answer by slices, until the budget is spent', async () => {
+    const grant = await ask(200, 128_000, { openEnded: true });
+    expect([grant.completionTokens, await used()]).toEqual([16, 216]);
+    while (await grant.extend());
+    expect([grant.completionTokens, await used()]).toEqual([800, 1000]);
+    grant.settle(250);
+    expect(await used()).toBe(250);
+  });
+
+  it('admits an open-ended request whose prompt leaves less than a slice', async () => {
+    expect((await ask(995, 4096, { openEnded: true })).completionTokens).toBe(5);
+  });
+
+  it('gives back a slice that arrives after the end', async () => {
+    const grant = await ask(10, 4096, { openEnded: true });
+    const late = grant.extend();
+    grant.settle(12);
+    expect(await late).toBe(false);
+    expect(await used()).toBe(12);
+  });
+
+  it("does not refund one window's reservation into the next", async () => {
+    const old = await ask(100, 800);
+    await nextWindow();
+    await ask(100, 800);
+    old.settle(100);
+    expect(await used()).toBe(900);
+  });
+
+  it('carries use past the limit into later windows', async () => {
+    (await ask(10, 4096, { openEnded: true })).settle(2300);
+    const { details } = await ask(1, 1).catch((error) => error);
+    expect(Math.ceil(details.retryAfterMs / WINDOW_MS)).toBe(2);
+    await nextWindow();
+    expect(await used()).toBe(1300);
+    await nextWindow();
+    expect(await used()).toBe(300);
+  });
+
+  it('holds a seat until the request settles, and none for a refused request', async () => {
+    const limits = { concurrentRequests: 2 };
+    const first = await ask(1, 1, limits);
+    await expect(ask(1, 5000, limits)).rejects.toThrow('can never run');
+    await ask(1, 1, limits);
+    await expect(ask(1, 1, limits)).rejects.toThrow('concurrent requests (2)');
+    expect(await used()).toBe(4);
+    first.settle(2);
+    await ask(1, 1, limits);
+  });
+}
+
+describe('in memory', () => {
+  let counters;
+  beforeEach(() => {
+    vi.useFakeTimers({ toFake: ['performance'] });
+    counters = new MemoryCounters();
+  });
+  afterEach(() => void vi.useRealTimers());
+  behavesAsCounters(
+    () => counters,
+    () => vi.advanceTimersByTime(WINDOW_MS),
+  );
+});
+
+describe.skipIf(redisMissing)('in Redis', () => {
+  let server, redis, counters, logger;
+  beforeAll(async () => {
+    server = await startRedis();
+    return server.stop;
+  });
+  beforeAll(async () => {
+    redis = await connectRedis(server.url, recordingLogger());
+  });
+  afterAll(() => redis.disconnect());
+  beforeEach(async () => {
+    await redis.flushall();
+    logger = recordingLogger();
+    counters = new RedisCounters(redis, logger);
+  });
+  const reconnected = () => new Promise((resolve) => redis.once('ready', resolve));
+
+  // Redis's clock cannot be moved, so the window is. Its successor must start in a later ms.
+  behavesAsCounters(
+    () => counters,
+    async () => {
+      const startMs =
+        WINDOW_MS + (await redis.hincrby('breakwater:limits:1:tokens:a', 'start', -WINDOW_MS));
+      await expect.poll(() => Date.now()).toBeGreaterThan(startMs);
+    },
+  );
+
+  it('reads format 1, where the seat of a dead gateway has lapsed', async () => {
+    const saved = JSON.parse(readFileSync(new URL('redis-format-1.json', import.meta.url), 'utf8'));
+    const shiftMs = Date.now() - saved.savedAt;
+    for (const [key, { start, used }] of Object.entries<any>(saved.hashes)) {
+      await redis.hset(key, { start: start + shiftMs, used });
+    }
+    for (const [key, seats] of Object.entries<any>(saved.sortedSets)) {
+      for (const [id, endMs] of Object.entries<any>(seats))
+        await redis.zadd(key, endMs + shiftMs, id);
+    }
+    const requests = await counters.take({ unit: 'requests', keyName: 'team-a', limit: 60 }, 1);
+    expect(requests).toMatchObject({ taken: true, used: 60 });
+    expect(requests.windowEndsInMs).toBeLessThanOrEqual(40_000);
+    const tokens = await counters.take({ unit: 'tokens', keyName: 'team-a', limit: 20_000 }, 1);
+    expect(tokens.used).toBe(5001);
+    expect(await counters.occupy('team-a', 2)).toBeTypeOf('function');
+    expect(await counters.occupy('team-a', 2)).toBeUndefined();
+    for (const key of await redis.keys('*')) expect(await redis.pttl(key)).toBeGreaterThan(0);
+  });
+
+  it('shares seats between gateways, and renews them', async () => {
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const other = new RedisCounters(redis, logger);
+    const free = await counters.occupy('a', 1);
+    await redis.flushall();
+    vi.advanceTimersByTime(10_000);
+    expect(await other.occupy('a', 1)).toBeUndefined();
+    free();
+    vi.advanceTimersByTime(10_000);
+    expect(await other.occupy('a', 1)).toBeTypeOf('function');
+  });
+
+  it.each([
+    ['is killed', 'stop', 'start'],
+    ['falls silent', 'pause', 'resume'],
+  ])("goes on from this process's share while Redis %s, and logs once", async (_, fail, mend) => {
+    await counters.take(meter, 600);
+    await counters.occupy('a', 1);
+    await server[fail]();
+    expect(await counters.take(meter, 600)).toMatchObject({ taken: false, used: 600 });
+    const reading = await counters.take(meter, 400);
+    expect(reading.taken).toBe(true);
+    reading.refund(100);
+    expect((await counters.take(meter, 0)).used).toBe(900);
+    expect(await counters.occupy('a', 1)).toBeUndefined();
+    expect(await counters.occupy('b', 1)).toBeTypeOf('function');
+    await expect.poll(() => redis.status).not.toBe('ready');
+
+    await Promise.all([reconnected(), server[mend]()]);
+    await counters.take({ ...meter, keyName: 'c' }, 7);
+    expect(await redis.hget('breakwater:limits:1:tokens:c', 'used')).toBe('7');
+    expect(logger.lines.map(({ level }) => level)).toEqual(['warn', 'info']);
+  });
+});
+
+describe.skipIf(redisMissing)('connecting', () => {
+  it('starts without Redis, and joins it later', async () => {
+    const server = await startRedis(['--requirepass', 'p@ss']);
+    onTestFinished(server.stop);
+    await server.stop();
+    const redis = await connectRedis(`redis://:p%40ss@127.0.0.1:${server.port}`, recordingLogger());
+    onTestFinished(() => redis.disconnect());
+    await expect(redis.ping()).rejects.toThrow();
+    await server.start();
+    await expect.poll(() => redis.ping(), { timeout: 10_000 }).toBe('PONG');
+  });
+
+  it('logs a wrong password once, without the password', async () => {
+    const server = await startRedis(['--requirepass', 'right']);
+    onTestFinished(server.stop);
+    const logger = recordingLogger();
+    const redis = await connectRedis(`redis://:hunter2@127.0.0.1:${server.port}`, logger);
+    onTestFinished(() => redis.disconnect());
+    await once(redis, 'error');
+    expect(logger.lines).toMatchObject([
+      { level: 'warn', reason: expect.stringContaining('WRONGPASS') },
+    ]);
+    expect(JSON.stringify(logger.lines)).not.toContain('hunter2');
+  });
+});
