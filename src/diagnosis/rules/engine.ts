@@ -4,6 +4,16 @@ import type { Rule } from '../rule.js';
 export const ENGINE_RULES = [
   {
     id: 'engine-files-missing',
+    variant: 'elsewhere',
+    title: "The engine's folder is not on this machine",
+    severity: 'warning',
+    sample: 'gpt_model_path: /engines/llama does not exist',
+    cause:
+      'The path is likely one inside the container, which the doctor cannot see from here. If it is missing there too, the model will not load.',
+    fix: 'Run the doctor where Triton runs, or check the mount: `docker run -v HOST_DIR:THAT_PATH`.',
+  },
+  {
+    id: 'engine-files-missing',
     title: 'The engine is not where gpt_model_path points',
     severity: 'error',
     pattern:
@@ -33,6 +43,16 @@ export const ENGINE_RULES = [
     cause:
       '`gpt_model_type` asks for in-flight batching, and the engine lacks the GPT attention plugin, packed input or a paged KV cache.',
     fix: 'Rebuild with `trtllm-build --gpt_attention_plugin float16 --remove_input_padding enable --paged_kv_cache enable` (with the older build.py, `--use_inflight_batching`). Setting `gpt_model_type` to `V1` also loads, and gives up streaming.',
+  },
+  {
+    id: 'engine-runtime-mismatch',
+    variant: 'image',
+    title: 'In-flight batching on the 23.12 image',
+    severity: 'warning',
+    sample: 'gpt_model_type: inflight_fused_batching on Triton 23.12',
+    cause:
+      'On the 23.12 image such a model is likely to be READY and then fail every request, because its backend and its engine builder differ.',
+    fix: 'Send one request with `breakwater doctor --triton HOST:PORT`. If it fails, move to Triton 24.02 or later and rebuild the engine.',
   },
   {
     id: 'engine-runtime-mismatch',

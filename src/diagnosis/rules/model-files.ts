@@ -27,6 +27,16 @@ export const MODEL_FILE_RULES = [
   },
   {
     id: 'tokenizer-load-failed',
+    variant: 'unconverted',
+    title: 'The tokenizer has no tokenizer.json',
+    severity: 'warning',
+    sample: 'tokenizer_dir: /models/llama has tokenizer.model and no tokenizer.json',
+    cause:
+      'transformers must convert the vocabulary at each start, which likely fails in an image without `sentencepiece`. The gateway reads only tokenizer.json.',
+    fix: "Write it once: `python3 -c \"from transformers import AutoTokenizer as T; T.from_pretrained('DIR').save_pretrained('DIR')\"`.",
+  },
+  {
+    id: 'tokenizer-load-failed',
     title: 'The tokenizer cannot be loaded',
     severity: 'error',
     pattern:
@@ -35,6 +45,16 @@ export const MODEL_FILE_RULES = [
     cause:
       'The folder likely has no tokenizer.json, and converting its other files needs `sentencepiece`; or its files are newer than the installed transformers.',
     fix: 'Run `pip install sentencepiece protobuf` in the container, and check that `tokenizer_dir` is the Hugging Face folder with tokenizer.json. For a new model, also `pip install -U transformers tokenizers`.',
+  },
+  {
+    id: 'tokenizer-files-missing',
+    variant: 'elsewhere',
+    title: "The tokenizer's folder is not on this machine",
+    severity: 'warning',
+    sample: 'tokenizer_dir: /tokenizers/llama does not exist',
+    cause:
+      'The path is likely one inside the container, which the doctor cannot see from here. If it is missing there too, the model will not load.',
+    fix: 'Run the doctor where Triton runs, or check the mount: `docker run -v HOST_DIR:THAT_PATH`.',
   },
   {
     id: 'tokenizer-files-missing',

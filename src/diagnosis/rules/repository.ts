@@ -69,6 +69,17 @@ export const REPOSITORY_RULES = [
     fix: 'Put the file where the evidence looks for it. A folder in the repository that is not a model must move out of it.',
   },
   {
+    id: 'model-file-invalid',
+    title: 'model.json or model.yaml does not parse',
+    severity: 'error',
+    pattern: /JSONDecodeError|yaml\.(?:scanner|parser)\.\w{1,20}Error/,
+    sample:
+      'JSONDecodeError: Expecting property name enclosed in double quotes: line 4 column 1 (char 71)',
+    cause:
+      "A settings file that the model reads at start-up is malformed: likely vLLM's model.json or the LLM API's model.yaml.",
+    fix: 'Correct it at the position in the evidence. JSON allows no comments, trailing commas or byte order mark, and both files need a `model`.',
+  },
+  {
     id: 'ensemble-wiring',
     title: "An ensemble's steps do not fit together",
     severity: 'error',

@@ -31,8 +31,8 @@ export const UNKNOWN_RULES = [
     id: 'not-checked',
     title: 'Something could not be checked',
     severity: 'warning',
-    sample: 'gpt_model_path: /engines/llama is not on this machine',
+    sample: 'The TensorRT-LLM version of Triton 27.01 is not known',
     cause: 'The doctor could not see or try this, so it may still hold a fault.',
-    fix: 'Run the doctor where Triton runs, with the same mounts, or check it by hand.',
+    fix: 'Remove the obstacle that the evidence names, or check it by hand.',
   },
 ] as const satisfies readonly Rule[];

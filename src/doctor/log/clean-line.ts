@@ -1,0 +1,48 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** What collectors and launchers put before each line. Several can be stacked. */
+const PREFIXES = [
+  /[\w.-]{1,100} +\|(?: |$)/, // docker compose
+  /\[pod\/[^\]]{1,300}\] ?/, // kubectl --prefix
+  /\d{4}-\d\d-\d\d[T ][\d:.,]{8,20}(?:Z|[+-]\d\d:?\d\d)?(?: std(?:out|err) [FP])?(?:[ \t]|$)/,
+  /\w{3} [ \d]\d \d\d:\d\d:\d\d \S{1,100} [^\s:]{1,100}: ?/, // journalctl
+  /\[\d+,\d+\](?:<std(?:out|err)>)?: ?/, // mpirun --tag-output
+  / {0,3}\d{1,4}: /, // srun --label
+  /\[rank\d+\]: ?|\(\w{1,60} pid=\d+\) ?/, // PyTorch and vLLM workers
+  /> /, // quoted in Markdown
+];
+const PREFIX = new RegExp(`^(?:${PREFIXES.map((prefix) => prefix.source).join('|')}){1,6}`);
+
+/** Colour codes whose escape character was spelt out, or lost, on the way. */
+const SPELT_COLOUR = /(?:\^\[|\\u001b|\\x1b|\\033|#033|\\e|[␛\uFFFD])\[[\d;]{0,20}[mK]/gi;
+const NEEDS_REPAIR = /[^\t -[\]_-~]/;
+/** Where Docker, journald and cloud collectors keep the line in their JSON. */
+const JSON_FIELDS = ['log', 'message', 'MESSAGE', 'textPayload'];
+
+/** The line as its program wrote it: without wrapping, colours, prefixes, escapes or curly quotes. */
+export function cleanLine(raw: string): string {
+  const text = raw.startsWith('{"') ? unwrapJson(raw) : raw;
+  const plain = NEEDS_REPAIR.test(text) || text.includes('#033') ? repair(text) : text;
+  return plain.replace(PREFIX, '');
+}
+
+function repair(text: string): string {
+  return stripVTControlCharacters(text.replace(SPELT_COLOUR, ''))
+    .replace(/[\0\uFEFF]/g, '')
+    .replaceAll('\u00A0', ' ')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\\{1,4}([n"'])/g, (_, escaped: string) => (escaped === 'n' ? '\n' : escaped));
+}
+
+function unwrapJson(line: string): string {
+  try {
+    const entry = JSON.parse(line) as Record<string, unknown>;
+    const text = JSON_FIELDS.map((field) => entry[field]).find(
+      (value) => typeof value === 'string',
+    );
+    return text?.trimEnd() ?? line;
+  } catch {
+    return line;
+  }
+}

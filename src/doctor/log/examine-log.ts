@@ -1,0 +1,47 @@
+import type { Finding } from '../../core/finding.js';
+import { findingOf } from '../../diagnosis/finding-of.js';
+import { Causes } from './causes.js';
+import { cleanLine } from './clean-line.js';
+import { decodeLog } from './decode.js';
+import { failureIn } from './failure.js';
+import { readLines } from './lines.js';
+import { MessageSplitter } from './messages.js';
+
+const PHASE = /\] "?(?:(loading: )|Started \w+ ?Service)/;
+
+/** Reads a log of any size as a stream. `file` names it in the evidence. */
+export async function examineLog(
+  source: AsyncIterable<Uint8Array>,
+  file?: string,
+): Promise<Finding[]> {
+  const causes = new Causes();
+  const splitter = new MessageSplitter((message) => {
+    const phase = message.level === 'info' && PHASE.exec(message.parts[0].text);
+    if (phase) causes.enter(phase[1] ? 'starting' : 'serving');
+    const failure = failureIn(message);
+    if (failure) causes.add(failure);
+  });
+  await readLines(decodeLog(source), (text, line) => splitter.push(cleanLine(text), line));
+  splitter.end();
+
+  const findings = withoutIdleAdvice(causes.findings());
+  if (causes.firstLeftOut !== undefined) {
+    const text = 'From here on, further errors that no rule knows are left out.';
+    const evidence = [{ text, line: causes.firstLeftOut }];
+    findings.push(findingOf('unknown-error', { models: [], evidence }));
+  }
+  if (findings.length === 0 && !splitter.sawMarker) {
+    const evidence = [{ text: 'No log message was found.' }];
+    findings.push(findingOf('log-not-recognized', { models: [], evidence }));
+  }
+  return findings.map((finding) => ({
+    ...finding,
+    evidence: finding.evidence.map((evidence) => ({ ...evidence, file })),
+  }));
+}
+
+/** Advice on tuning only distracts from a Triton that is broken. */
+function withoutIdleAdvice(findings: Finding[]): Finding[] {
+  const broken = findings.some(({ severity }) => severity === 'error');
+  return broken ? findings.filter(({ severity }) => severity !== 'info') : findings;
+}

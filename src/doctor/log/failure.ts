@@ -1,0 +1,97 @@
+import type { Evidence } from '../../core/finding.js';
+import { summarizeError } from '../../diagnosis/diagnose.js';
+import { excerptAt, matchRule } from '../../diagnosis/match.js';
+import type { Rule } from '../../diagnosis/rule.js';
+import { RULES, ruleNamed } from '../../diagnosis/rules.js';
+import { TRITON_HEADER } from './markers.js';
+import type { Message, Part } from './messages.js';
+
+const GIST_LETTERS = 60;
+
+/** What one message of a log says went wrong. */
+export interface Failure {
+  readonly rule: Rule;
+  readonly known: boolean;
+  /** The model that failed, then the ensemble that failed with it. */
+  readonly models: readonly string[];
+  /** `repeat` is the status table or an ensemble telling a load failure again. */
+  readonly role: 'load' | 'repeat' | 'other';
+  readonly line: number;
+  readonly evidence: readonly Evidence[];
+  /** Equal for messages that give one reason in different wrappers. */
+  readonly gist: string;
+}
+
+const WITH_PATTERN = RULES.filter((rule) => rule.pattern);
+/** Healthy logs warn in the very words of real errors, such as a key that is "not found". */
+const RULES_AT = {
+  error: WITH_PATTERN,
+  unmarked: WITH_PATTERN,
+  warning: WITH_PATTERN.filter((rule) => rule.severity !== 'error'),
+  info: WITH_PATTERN.filter((rule) => rule.severity === 'info'),
+};
+const UNMARKED_ERROR =
+  /(?:Error|Exception): \S|^\W{0,3}(?:ERROR|FATAL|[Ee]rror|[Ff]atal)\b[:\]]|Assertion failed|failed to load '[^']+' version|UNAVAILABLE: (?!unloaded)/;
+
+const LOAD_FAILED =
+  /(?:failed to load|Poll failed for model directory) '([^']{1,200})'(?: version \d+)?: /;
+const STATUS_ROW = /^\| *([\w.-]{1,200}) *\| *\d+ *\| *(?=UNAVAILABLE)/;
+const DEPENDENCY =
+  /ensemble '?([\w.-]{1,200})'? (?:depends on '|contains models that are not available[^:]{0,20}: )([\w.-]{1,200})/;
+const MENTION =
+  /(?:in ensemble|for model) '([^']{1,200})'|(?:instance|process) '([^']{1,200}?)(?:_\d+){1,2}'/;
+const LEAD_IN = new RegExp(
+  `^(?:${TRITON_HEADER.source} "?)?(?:ERROR: Failed to create instance: |Failed to initialize Python stub[\\w -]{0,30}: )?`,
+);
+const EXCEPTION = /(?:Error|Exception): /;
+
+export function failureIn({ level, parts }: Message): Failure | undefined {
+  const text = parts.length === 1 ? parts[0].text : parts.map((part) => part.text).join('\n');
+  const match = matchRule(text, RULES_AT[level]);
+  const isError = level === 'error' || (level === 'unmarked' && UNMARKED_ERROR.test(text));
+  if (!match && !isError) return undefined;
+
+  const [head] = parts;
+  const { models, role, reasonAt } = subjectOf(head.text);
+  const telling = match
+    ? { text: match.excerpt, line: partAt(parts, match.index).line }
+    : exceptionIn(parts, text);
+  const opening = { text: excerptAt(head.text, 0), line: head.line };
+  return {
+    rule: match?.rule ?? ruleNamed(role === 'other' ? 'unknown-error' : 'model-load-failed'),
+    known: match !== undefined,
+    models,
+    role,
+    line: head.line,
+    evidence: telling && telling.line !== head.line ? [opening, telling] : [telling ?? opening],
+    gist: summarizeError(text.slice(reasonAt).replace(LEAD_IN, ''))
+      .replace(/0x[\da-f]+|\P{L}/giu, '')
+      .slice(0, GIST_LETTERS),
+  };
+}
+
+function subjectOf(head: string): Pick<Failure, 'models' | 'role'> & { reasonAt: number } {
+  const [, ensemble, step] = DEPENDENCY.exec(head) ?? [];
+  if (ensemble && step) return { models: [step, ensemble], role: 'repeat', reasonAt: 0 };
+  const row = STATUS_ROW.exec(head);
+  const failed = row ?? LOAD_FAILED.exec(head);
+  if (failed) {
+    const reasonAt = failed.index + failed[0].length;
+    return { models: failed.slice(1), role: row ? 'repeat' : 'load', reasonAt };
+  }
+  const mention = MENTION.exec(head);
+  const model = mention?.[1] ?? mention?.[2];
+  return { models: model ? [model] : [], role: 'other', reasonAt: 0 };
+}
+
+/** A traceback's reason is its last line. */
+function exceptionIn(parts: readonly Part[], text: string): Evidence | undefined {
+  if (!text.includes('Traceback (')) return undefined;
+  const part = parts.findLast((candidate) => EXCEPTION.test(candidate.text));
+  return part && { text: excerptAt(part.text, part.text.search(EXCEPTION)), line: part.line };
+}
+
+function partAt(parts: Message['parts'], index: number): Part {
+  let end = 0;
+  return parts.find((part) => index < (end += part.text.length + 1)) ?? parts[0];
+}
