@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
+import { chmod, mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+
+import { scratchFolder } from './scratch.js';
 
 const ABANDONED_AFTER_MS = 60 * 60_000;
 
@@ -35,15 +37,17 @@ async function buildAside(folder: string, build: (folder: string) => Promise<voi
   await mkdir(workshop, { recursive: true });
   await mkdir(dirname(folder), { recursive: true });
   await removeAbandoned(workshop);
-  const draft = await mkdtemp(join(workshop, 'draft-'));
+  const draft = scratchFolder(workshop);
   try {
-    await build(draft);
-    await rename(draft, folder);
+    await build(draft.path);
+    // A temporary folder is private, and a container's other user may need to read this one.
+    await chmod(draft.path, 0o755);
+    await rename(draft.path, folder);
   } catch (error) {
     const anotherProcessWon = existsSync(folder);
     if (!anotherProcessWon) throw error;
   } finally {
-    await rm(draft, { recursive: true, force: true });
+    draft.remove();
   }
 }
 

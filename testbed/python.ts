@@ -32,6 +32,8 @@ export function runPip(python: string, args: readonly string[]): Promise<void> {
 
 export async function runPython(python: string, args: readonly string[]): Promise<void> {
   const child = spawn(python, args, { stdio: ['ignore', 2, 2], timeout: INSTALL_TIMEOUT_MS });
-  const [code] = await once(child, 'exit');
+  const abandon = (): void => void child.kill('SIGKILL');
+  process.prependListener('exit', abandon);
+  const [code] = await once(child, 'exit').finally(() => process.off('exit', abandon));
   if (code !== 0) throw new Error(`\`${python} ${args.join(' ')}\` failed; its output is above.`);
 }

@@ -1,0 +1,1 @@
+"""A small language model engine in numpy, which stands where TensorRT-LLM's would on a GPU."""

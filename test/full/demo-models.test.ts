@@ -1,0 +1,138 @@
+import { zodResponseFormat } from 'openai/helpers/zod';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { z } from 'zod';
+
+import { GRANITE, MINILM, SMOLLM2 } from '../../demo/catalog.js';
+import { runDemo, type RunningDemo } from '../demo/running-demo.js';
+
+const user = (content: string) => [{ role: 'user' as const, content }];
+const FRANCE = user('What is the capital of France?');
+
+describe('SmolLM2 and MiniLM', () => {
+  let demo: RunningDemo;
+  beforeAll(async () => void (demo = await runDemo(['--embeddings'])));
+  afterAll(() => demo?.end());
+
+  async function chat(parameters: object) {
+    const request = { model: SMOLLM2.name, messages: FRANCE, temperature: 0, max_tokens: 16 };
+    const { choices, usage } = await demo.client.chat.completions.create({
+      ...request,
+      ...parameters,
+    });
+    return { ...choices[0]!, text: choices[0]!.message.content, usage };
+  }
+
+  test.each([SMOLLM2.name, 'ensemble'])('%s keeps to a JSON schema', async (model) => {
+    const place = z.object({ city: z.string().max(30), continent: z.enum(['Europe', 'Asia']) });
+    const completion = await demo.client.chat.completions.parse({
+      model,
+      messages: FRANCE,
+      temperature: 0,
+      response_format: zodResponseFormat(place, 'place'),
+    });
+    expect(completion.choices[0]!.message.parsed).toEqual({ city: 'Paris', continent: 'Europe' });
+  });
+
+  test('each token of the answer has its log probability', async () => {
+    const tokens = (await chat({ logprobs: true })).logprobs!.content!;
+    expect(tokens.map(({ token }) => token).join('')).toBe('The capital of France is Paris.');
+    for (const { logprob } of tokens) expect(logprob).toBeLessThan(0);
+    expect(Math.exp(tokens.find(({ token }) => token === ' Paris')!.logprob)).toBeGreaterThan(0.5);
+  });
+
+  test('a seed fixes a sampled answer, whatever else is running', async () => {
+    const story = (seed: number) => chat({ messages: user('Tell a story.'), temperature: 1, seed });
+    const [first, other, again] = await Promise.all([story(1), story(2), story(1)]);
+    expect(again.text).toBe(first.text);
+    expect(other.text).not.toBe(first.text);
+  });
+
+  test('min_tokens holds back the end of the answer', async () => {
+    expect((await chat({ min_tokens: 12 })).usage!.completion_tokens).toBeGreaterThanOrEqual(12);
+  });
+
+  test('a stop string ends the answer', async () => {
+    expect(await chat({ stop: ' France' })).toMatchObject({
+      text: 'The capital of',
+      finish_reason: 'stop',
+    });
+  });
+
+  test('logit_bias forces a token', async () => {
+    const PARIS = 7042;
+    expect((await chat({ logit_bias: { [PARIS]: 100 }, max_tokens: 2 })).text).toBe(' Paris Paris');
+  });
+
+  test.each([{ frequency_penalty: 2 }, { repetition_penalty: 2 }])(
+    '%j breaks a repetition',
+    async (penalty) => {
+      const request = {
+        model: SMOLLM2.name,
+        prompt: ' la'.repeat(10),
+        temperature: 0,
+        max_tokens: 8,
+      };
+      const complete = async (more: object) =>
+        (await demo.client.completions.create({ ...request, ...more })).choices[0]!.text;
+      expect(await complete({})).toBe(' la'.repeat(8));
+      expect(await complete(penalty)).not.toBe(' la'.repeat(8));
+    },
+  );
+
+  test('related sentences are closer than unrelated ones', async () => {
+    const input = [
+      'A cat sleeps on the sofa.',
+      'A kitten naps on the couch.',
+      'Interest rates rose.',
+    ];
+    const { data } = await demo.client.embeddings.create({ model: MINILM.name, input });
+    const [cat, kitten, rates] = data.map(({ embedding }) => embedding);
+    const dot = (a: number[], b: number[]) => a.reduce((sum, value, i) => sum + value * b[i]!, 0);
+
+    expect(cat).toHaveLength(384);
+    expect(dot(cat!, cat!)).toBeCloseTo(1);
+    expect(dot(cat!, kitten!)).toBeGreaterThan(0.6);
+    expect(dot(cat!, rates!)).toBeLessThan(0.2);
+  });
+});
+
+describe('Granite', () => {
+  let demo: RunningDemo;
+  beforeAll(async () => void (demo = await runDemo(['--model', GRANITE.id])));
+  afterAll(() => demo?.end());
+
+  test('calls a tool through the SDK, and answers from its result', async () => {
+    const calls: unknown[] = [];
+    const runner = demo.client.chat.completions.runTools({
+      model: GRANITE.name,
+      messages: user('What is the weather in Paris?'),
+      temperature: 0,
+      max_tokens: 80,
+      stream: true,
+      tools: [
+        {
+          type: 'function',
+          function: {
+            name: 'get_weather',
+            description: 'Get the current weather in a city.',
+            parameters: {
+              type: 'object',
+              properties: { city: { type: 'string' } },
+              required: ['city'],
+            },
+            parse: JSON.parse,
+            function: (args: object) => {
+              calls.push(args);
+              return { celsius: 17, sky: 'cloudy' };
+            },
+          },
+        },
+      ],
+    });
+
+    expect(await runner.finalContent()).toContain('17');
+    expect(calls).toEqual([{ city: 'Paris' }]);
+    const reasons = runner.allChatCompletions().map(({ choices }) => choices[0]!.finish_reason);
+    expect(reasons).toEqual(['tool_calls', 'stop']);
+  });
+});
