@@ -60,6 +60,8 @@ export type Departure = 'disconnect' | 'slow_reader' | 'cancelled';
 
 /** A client's hold on a running answer. It does not own the calls to Triton. */
 export interface Answer {
+  /** None of it has been sent to Triton yet. */
+  readonly isQueued: boolean;
   /** Ends the events at once, and stops the backend gently. Harmless once the answer is over. */
   leave(departure: Departure): void;
   usageSoFar(): Usage | undefined;

@@ -5,7 +5,6 @@ import { SupervisedCall } from './supervised-call.js';
 /** Keeps every call from its admission until it settles, however soon its client leaves. */
 export class Supervisor {
   readonly #live = new Set<SupervisedCall>();
-  #onIdle: (() => void)[] = [];
 
   constructor(private readonly timeouts: Timeouts) {}
 
@@ -20,15 +19,5 @@ export class Supervisor {
     return [...this.#live].map((call) => call.describe());
   }
 
-  /** Resolves when no call is left but parked ones. */
-  async idle(): Promise<void> {
-    if (this.#live.size > 0) await new Promise<void>((resolve) => this.#onIdle.push(resolve));
-  }
-
-  readonly #forget = (call: SupervisedCall): void => {
-    this.#live.delete(call);
-    if (this.#live.size > 0) return;
-    for (const resolve of this.#onIdle) resolve();
-    this.#onIdle = [];
-  };
+  readonly #forget = (call: SupervisedCall): void => void this.#live.delete(call);
 }

@@ -78,7 +78,7 @@ export class ServedModel {
 
   /** Its text files; or else throws the reason why no request for it can be served now. */
   open(): TextModel {
-    if (this.endpoints.length === 0) throw this.#whyAbsent();
+    if (this.endpoints.length === 0) throw this.whyAbsent();
     if (!this.text) {
       const problem = this.isLoading ? 'is still loading' : "failed to load; see the gateway's log";
       throw unavailable(`The tokenizer of '${this.name}' ${problem}.`);
@@ -117,7 +117,7 @@ export class ServedModel {
   }
 
   #problem(): string | undefined {
-    if (this.endpoints.length === 0) return this.#whyAbsent().message;
+    if (this.endpoints.length === 0) return this.whyAbsent().message;
     if (this.#source?.state.phase === 'failed') return this.#source.state.problem;
     if (this.isLoading) return 'Its tokenizer is loading.';
     if (this.#lacksTokenizer()) return `It cannot be served: ${NO_TOKENIZER}.`;
@@ -139,7 +139,7 @@ export class ServedModel {
       .filter((reason) => typeof reason === 'object');
   }
 
-  #whyAbsent(): GatewayError {
+  whyAbsent(): GatewayError {
     const [finding] = this.#loadFailures();
     if (finding) {
       const hint = "The gateway's log and `breakwater doctor` give the cause and the fix.";

@@ -1,0 +1,66 @@
+import type { BackendModel, BackendOutput } from '../../core/backend.js';
+import type { Tokenizer } from '../../text/tokenizer.js';
+
+/** Counts one choice's tokens from the best evidence there is: ids, the backend, then the text. */
+export class Tally {
+  /** The backend's own count of the prompt. */
+  promptTokens: number | undefined;
+  /** Exact once `#counted`; until then one for each response, which is a lower bound. */
+  tokens = 0;
+  #counted = false;
+  #lastWasEmpty = false;
+  #text = '';
+
+  constructor(
+    private readonly tokenizer: Tokenizer | undefined,
+    private readonly maxTokens: number,
+  ) {}
+
+  add(output: BackendOutput): void {
+    const exact = output.ids?.length ?? output.newTokens;
+    this.promptTokens = output.promptTokens ?? this.promptTokens;
+    this.tokens += exact ?? 1;
+    if (exact !== undefined) {
+      this.#counted = true;
+      return;
+    }
+    this.#lastWasEmpty = !output.text;
+    if (this.tokenizer && output.text) this.#text += output.text;
+  }
+
+  /**
+   * The count so far, and whether it reached the limit. `tokens` is absent where nothing can count.
+   * `endedItself` says that the model chose to stop, by an end token that whole text does not show.
+   */
+  async total(source: {
+    readonly backend: BackendModel;
+    readonly streamed: boolean;
+    readonly endedItself: boolean;
+  }): Promise<{ tokens?: number; reachedLimit: boolean }> {
+    const { maxTokens, tokenizer } = this;
+    const { backend, streamed, endedItself } = source;
+    const responses = this.tokens;
+    if (this.#counted || responses === 0)
+      return { tokens: responses, reachedLimit: responses >= maxTokens };
+
+    const text = this.#text;
+    const perToken = streamed && backend.respondsPerToken;
+    // An empty last response is the end token, or no token at all.
+    const fullResponses = streamed && responses - Number(this.#lastWasEmpty) >= maxTokens;
+    const isDamaged =
+      backend.decodesTokensAlone && (tokenizer?.dropsLeadingSpace || text.includes('\uFFFD'));
+    if (!tokenizer || (perToken && (fullResponses || isDamaged))) {
+      return {
+        tokens: perToken ? Math.min(responses, maxTokens) : undefined,
+        reachedLimit: fullResponses,
+      };
+    }
+
+    // With speculative decoding, or a busy vLLM, one response holds several tokens.
+    const inText = (await tokenizer.encode(text)).length;
+    const reachedLimit = inText >= maxTokens;
+    if (!backend.respondsPerToken) return { tokens: inText, reachedLimit };
+    const tokens = streamed ? Math.max(responses, inText) : inText + Number(endedItself);
+    return { tokens: Math.min(tokens, maxTokens), reachedLimit };
+  }
+}

@@ -1,0 +1,51 @@
+import type { AnswerEvent } from '../core/answer.js';
+
+/** Rough sizes of what surrounds the text, so that many small events are bounded too. */
+const EVENT_BYTES = 200;
+const LOGPROB_BYTES = 80;
+
+type TextDelta = Extract<AnswerEvent, { text: string }>;
+
+/** The events that a slow reader has yet to get. A choice's consecutive deltas become one. */
+export class Backlog {
+  bytes = 0;
+  #events: AnswerEvent[] = [];
+  /** Where each choice's latest event is. */
+  readonly #latest = new Map<number, number>();
+
+  add(event: AnswerEvent): void {
+    if ('text' in event) {
+      this.bytes += Buffer.byteLength(event.text) + logprobBytes(event);
+      const at = this.#latest.get(event.choice) ?? -1;
+      const earlier = this.#events[at];
+      if (earlier && 'text' in earlier && continues(earlier, event)) {
+        this.#events[at] = { ...earlier, text: earlier.text + event.text };
+        return;
+      }
+    }
+    this.bytes += EVENT_BYTES;
+    if ('choice' in event) this.#latest.set(event.choice, this.#events.length);
+    this.#events.push(event);
+  }
+
+  take(): AnswerEvent[] {
+    const events = this.#events;
+    this.#events = [];
+    this.#latest.clear();
+    this.bytes = 0;
+    return events;
+  }
+}
+
+function continues(earlier: TextDelta, next: TextDelta): boolean {
+  if (earlier.type !== next.type || logprobBytes(earlier) + logprobBytes(next) > 0) return false;
+  return !('index' in earlier && 'index' in next) || earlier.index === next.index;
+}
+
+function logprobBytes(delta: TextDelta): number {
+  if (delta.type !== 'text' || !delta.logprobs) return 0;
+  return delta.logprobs.reduce(
+    (sum, token) => sum + (1 + token.alternatives.length) * LOGPROB_BYTES,
+    0,
+  );
+}

@@ -1,0 +1,112 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import type { FastifyReply } from 'fastify';
+import type { Timeouts } from '../core/settings.js';
+import { type ChunkWriter, chunkWriter } from './chunk-writer.js';
+import { limitFlush } from './disconnect.js';
+
+const HEADERS = {
+  'content-type': 'text/event-stream; charset=utf-8',
+  'cache-control': 'no-cache, no-transform',
+  // Otherwise nginx holds back 16 kB of tokens.
+  'x-accel-buffering': 'no',
+};
+
+/** No blank line follows: in a stream with `id:` lines, the Python SDK would take it for an event. */
+const HEARTBEAT = ': keep-alive\n';
+
+export interface EventStreamOptions {
+  readonly timeouts: Pick<Timeouts, 'heartbeatMs' | 'slowReaderMs'>;
+  /** The client has caught up, after `isBehind` was true. */
+  readonly onDrain: () => void;
+  /** It stayed behind for too long, and its connection is about to be closed. */
+  readonly onTooSlow: () => void;
+  /** Asked before a heartbeat that would send the headers, and so rule out an error status. */
+  readonly mayOpen?: () => boolean;
+}
+
+/** A server-sent event response. Its headers wait for the first write or heartbeat. */
+export class EventStream {
+  #state: 'waiting' | 'flowing' | 'behind' | 'closed' = 'waiting';
+  #writer: ChunkWriter | undefined;
+  #wroteMs = performance.now();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly reply: FastifyReply,
+    private readonly options: EventStreamOptions,
+  ) {
+    this.#wake(options.timeouts.heartbeatMs);
+  }
+
+  /** The status is sent, so an error has to be a frame. */
+  get isOpen(): boolean {
+    return this.#writer !== undefined;
+  }
+
+  /** What is written now would only pile up in memory. */
+  get isBehind(): boolean {
+    return this.#state === 'behind';
+  }
+
+  write(frames: string): void {
+    if (this.#state === 'closed') return;
+    const writer = this.#writer ?? this.#open();
+    this.#wroteMs = performance.now();
+    if (frames === '' || writer.write(frames) || this.#state === 'behind') return;
+    this.#state = 'behind';
+    writer.sink.once('drain', this.#onDrain);
+    this.#wake(this.options.timeouts.slowReaderMs);
+  }
+
+  end(frames: string): void {
+    if (this.#state === 'closed') return;
+    if (!this.#writer) this.#open();
+    this.release();
+    this.reply.raw.end(frames);
+    limitFlush(this.reply, this.options.timeouts.slowReaderMs);
+  }
+
+  /** Cuts the connection, which no client takes for a complete answer. */
+  dropSlowReader(): void {
+    this.release();
+    this.options.onTooSlow();
+    this.reply.raw.destroy();
+  }
+
+  /** Stops the timers: the client has gone, or gets an ordinary reply instead. */
+  release(): void {
+    this.#state = 'closed';
+    this.#writer?.sink.off('drain', this.#onDrain);
+    clearTimeout(this.#timer);
+  }
+
+  #open(): ChunkWriter {
+    const { raw } = this.reply.hijack();
+    const { socket } = raw;
+    // The headers and the first events, which come in the same turn, share one packet.
+    socket?.cork();
+    setImmediate(() => socket?.uncork());
+    raw.writeHead(200, { ...(this.reply.getHeaders() as OutgoingHttpHeaders), ...HEADERS });
+    this.#state = 'flowing';
+    return (this.#writer = chunkWriter(raw));
+  }
+
+  readonly #onDrain = (): void => {
+    this.#state = 'flowing';
+    this.#wake(this.options.timeouts.heartbeatMs);
+    this.options.onDrain();
+  };
+
+  #wake(afterMs: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(this.#onTimer, Math.ceil(afterMs));
+  }
+
+  readonly #onTimer = (): void => {
+    if (this.#state === 'behind') return this.dropSlowReader();
+    const { heartbeatMs } = this.options.timeouts;
+    const dueInMs = this.#wroteMs + heartbeatMs - performance.now();
+    this.#wake(dueInMs > 0 ? dueInMs : heartbeatMs);
+    if (dueInMs <= 0 && (this.isOpen || (this.options.mayOpen?.() ?? true))) this.write(HEARTBEAT);
+  };
+}

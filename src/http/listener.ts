@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import Fastify, { type FastifyInstance } from 'fastify';
+import type { Settings } from '../core/settings.js';
+import { answerClientError, type ErrorHandler, routeNotFound } from './error-replies.js';
+
+/** Longer than load balancers keep an idle connection (up to 600 s), or they would answer 502. */
+const KEEP_ALIVE_MS = 620_000;
+/** Finds a peer that vanished while it waited for a whole answer. */
+const TCP_PROBE_AFTER_MS = 30_000;
+/** The body's own timer comes first, and names the limit. This one bounds headers and leftovers. */
+const UPLOAD_MARGIN_MS = 1000;
+const REQUEST_ID = /^[\x21-\x7e]{1,200}$/;
+
+/** One port: what the main and the admin server have in common, routes aside. */
+export class Listener {
+  readonly app: FastifyInstance;
+  #openReplies = 0;
+  #onIdle: (() => void)[] = [];
+
+  constructor(
+    private readonly settings: Pick<Settings, 'host' | 'tls' | 'timeouts'>,
+    onError: ErrorHandler,
+  ) {
+    const requestTimeout = Math.ceil(settings.timeouts.uploadMs) + UPLOAD_MARGIN_MS;
+    const server = {
+      requestTimeout,
+      connectionsCheckingInterval: UPLOAD_MARGIN_MS,
+      noDelay: true,
+      keepAlive: true,
+      keepAliveInitialDelay: TCP_PROBE_AFTER_MS,
+    };
+    const app = Fastify({
+      ...((settings.tls ? { https: { ...server, ...settings.tls } } : { http: server }) as object),
+      requestTimeout,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      routerOptions: {
+        ignoreTrailingSlash: true,
+        ignoreDuplicateSlashes: true,
+        caseSensitive: false,
+      },
+      genReqId: requestIdOf,
+      frameworkErrors: onError,
+      clientErrorHandler: answerClientError,
+      // Route schemas only document: openai/ validates, with messages that name the fix.
+      schemaController: {
+        compilersFactory: {
+          buildValidator: (() => () => () => true) as never,
+          buildSerializer: () => () => (data: unknown) => JSON.stringify(data),
+        },
+      },
+    });
+    app.setErrorHandler(onError);
+    app.setNotFoundHandler((request, reply) => routeNotFound(app, request, reply));
+    app.addHook('onRequest', (request, reply, done) => {
+      reply.header('x-request-id', request.id);
+      if (reply.raw.socket) {
+        this.#openReplies += 1;
+        reply.raw.on('close', this.#onReplyClosed);
+      }
+      done();
+    });
+    this.app = app;
+  }
+
+  /** Resolves with its URL. */
+  async listen(port: number): Promise<string> {
+    await this.app.listen({ host: this.settings.host, port });
+    const { address, family, port: bound } = this.app.server.address() as AddressInfo;
+    return `${this.settings.tls ? 'https' : 'http'}://${family === 'IPv6' ? `[${address}]` : address}:${bound}`;
+  }
+
+  /** Takes no new connection. Open ones go on. */
+  stopListening(): void {
+    this.app.server.close();
+  }
+
+  /** Resolves when no reply is being written. */
+  async idle(): Promise<void> {
+    if (this.#openReplies > 0) await new Promise<void>((resolve) => this.#onIdle.push(resolve));
+  }
+
+  readonly #onReplyClosed = (): void => {
+    this.#openReplies -= 1;
+    if (this.#openReplies > 0 || this.#onIdle.length === 0) return;
+    for (const resolve of this.#onIdle) resolve();
+    this.#onIdle = [];
+  };
+}
+
+function requestIdOf({ headers }: IncomingMessage): string {
+  const given = headers['x-request-id'];
+  return typeof given === 'string' && REQUEST_ID.test(given) ? given : `req_${randomUUID()}`;
+}

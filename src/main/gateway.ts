@@ -1,0 +1,87 @@
+import type { Logger } from '../core/logger.js';
+import type { Settings } from '../core/settings.js';
+import type { GatewayStatus } from '../core/status.js';
+import { Supervisor } from '../generation/calls/supervisor.js';
+import { Registry, tritonTargets } from '../generation/models/registry.js';
+import { Pipeline } from '../generation/pipeline.js';
+import type { Listener } from '../http/listener.js';
+import { createAdminServer, createApiServer } from '../http/server.js';
+import { Keyring } from '../limits/keyring.js';
+import { createTelemetry } from '../telemetry/telemetry.js';
+import { TextModelLoader } from '../text/text-model.js';
+import { TritonFleet } from '../triton/fleet.js';
+import { connectRedis } from './redis.js';
+import { VERSION } from './version.js';
+
+export interface Gateway {
+  readonly api: Listener;
+  readonly admin?: Listener;
+  readonly keyring: Keyring;
+  readonly pipeline: Pipeline;
+  readonly supervisor: Supervisor;
+  readonly status: () => GatewayStatus;
+  /** Starts to look for Triton. */
+  discover(): void;
+  becomeUnready(): void;
+  /** Resolves when every generation has settled and every reply has been written. */
+  idle(): Promise<void>;
+  /** Lets the last charges and traces out. */
+  close(): Promise<void>;
+}
+
+/** Wires the layers together. Nothing listens or dials Triton yet. */
+export async function createGateway(settings: Settings, logger: Logger): Promise<Gateway> {
+  const fleet = new TritonFleet({
+    targets: tritonTargets(settings),
+    security: settings.tritonSecurity,
+    logger,
+  });
+  const loader = new TextModelLoader(settings.hub, logger);
+  const registry = new Registry({ settings, fleet, loader, logger });
+  const status = (): GatewayStatus => registry.status();
+
+  const { otlpEndpoint } = settings;
+  const telemetry = await createTelemetry({ logger, status, otlpEndpoint, version: VERSION });
+  const supervisor = new Supervisor(settings.timeouts);
+  const pipeline = new Pipeline({ registry, supervisor, observer: telemetry.observer });
+  const keyring = new Keyring(settings.keys);
+  const redis =
+    settings.redis === undefined ? undefined : await connectRedis(settings.redis, logger);
+
+  let shuttingDown = false;
+  const services = {
+    settings,
+    logger,
+    status,
+    isShuttingDown: () => shuttingDown,
+    metrics: telemetry.metrics.bind(telemetry),
+    refused: telemetry.refused.bind(telemetry),
+  };
+  const api = await createApiServer({
+    ...services,
+    version: VERSION,
+    registry,
+    pipeline,
+    keyring,
+    redis,
+  });
+
+  return {
+    api,
+    admin: settings.adminPort === undefined ? undefined : createAdminServer(services),
+    keyring,
+    pipeline,
+    supervisor,
+    status,
+    discover: () => fleet.start(),
+    becomeUnready: () => void (shuttingDown = true),
+    async idle() {
+      await pipeline.idle();
+      await api.idle();
+    },
+    async close() {
+      fleet.close();
+      await Promise.allSettled([telemetry.close(), redis?.quit()]);
+    },
+  };
+}

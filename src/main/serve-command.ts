@@ -1,0 +1,100 @@
+import { isIPv4 } from 'node:net';
+import { ConfigError } from '../config/config-error.js';
+import { SERVE_USAGE } from '../config/flags.js';
+import { loadSettings } from '../config/load.js';
+import { messageOf } from '../core/errors.js';
+import type { Logger } from '../core/logger.js';
+import type { Settings } from '../core/settings.js';
+import type { Listener } from '../http/listener.js';
+import { createLogger } from '../telemetry/logger.js';
+import { createGateway, type Gateway } from './gateway.js';
+import { watchKeys } from './key-reload.js';
+import { shutDown } from './shutdown.js';
+import { VERSION } from './version.js';
+
+const FAILED = 1;
+const WRONG_CALL = 2;
+/** A terminal and a wrapper such as npm both pass on the same Ctrl-C. */
+const SAME_SIGNAL_MS = 500;
+
+export async function runServe(args: readonly string[]): Promise<number> {
+  if (args.includes('--help') || args.includes('-h')) {
+    process.stdout.write(`${SERVE_USAGE.trimEnd()}\n`);
+    return 0;
+  }
+  let settings: Settings;
+  try {
+    settings = loadSettings(args, process.env);
+  } catch (thrown) {
+    if (!(thrown instanceof ConfigError)) throw thrown;
+    process.stderr.write(`${thrown.message}\n`);
+    return WRONG_CALL;
+  }
+
+  const logger = createLogger({ level: settings.logLevel, terminal: process.stdout.isTTY });
+  const status = await serve(args, settings, logger).catch((thrown: unknown) => {
+    process.stderr.write(`Breakwater could not start: ${messageOf(thrown)}\n`);
+    return FAILED;
+  });
+  logger.flush();
+  // Parked streams would keep the process alive.
+  process.exit(status);
+}
+
+async function serve(args: readonly string[], settings: Settings, logger: Logger): Promise<number> {
+  const gateway = await createGateway(settings, logger);
+  const ending = watchForEnd(logger);
+  const stopWatchingKeys = watchKeys(args, process.env, gateway.keyring, logger);
+  await listen(gateway, settings, logger);
+  gateway.discover();
+
+  await ending.asked;
+  await shutDown(gateway, { settings: settings.shutdown, logger, hurried: ending.hurried });
+  stopWatchingKeys();
+  return ending.hasCrashed() ? FAILED : 0;
+}
+
+async function listen({ api, admin }: Gateway, settings: Settings, logger: Logger): Promise<void> {
+  const bind = (listener: Listener, port: number, flag: string): Promise<string> =>
+    listener.listen(port).catch((thrown: unknown) => {
+      throw new Error(`${messageOf(thrown)}. Choose another --host or ${flag}.`);
+    });
+  const adminUrl = admin && (await bind(admin, settings.adminPort ?? 0, '--admin-port'));
+  const url = await bind(api, settings.port, '--port');
+  logger.info({ url, admin_url: adminUrl, version: VERSION }, 'listening');
+
+  const { hostname } = new URL(url);
+  const isLoopback = isIPv4(hostname) ? hostname.startsWith('127.') : hostname === '[::1]';
+  if (!isLoopback && settings.keys.length === 0) {
+    logger.warn({ url }, 'listening beyond loopback with no keys: set BREAKWATER_API_KEY or keys');
+  }
+}
+
+/** A signal or a crash asks for the end. A second signal asks to hurry. */
+function watchForEnd(logger: Logger): {
+  asked: Promise<void>;
+  hurried: Promise<void>;
+  hasCrashed(): boolean;
+} {
+  let askedAtMs: number | undefined;
+  let crashed = false;
+  let ask = (): void => undefined;
+  let hurry = (): void => undefined;
+  const asked = new Promise<void>((resolve) => (ask = resolve));
+  const hurried = new Promise<void>((resolve) => (hurry = resolve));
+
+  const onSignal = (signal: NodeJS.Signals): void => {
+    if (askedAtMs === undefined) logger.info({ signal }, 'shutting down');
+    askedAtMs ??= performance.now();
+    if (performance.now() - askedAtMs > SAME_SIGNAL_MS) hurry();
+    ask();
+  };
+  process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
+  // Dying here would cancel every stream at once. Unhandled rejections arrive the same way.
+  process.on('uncaughtException', (err) => {
+    crashed = true;
+    logger.error({ err }, 'shutting down after an uncaught exception');
+    ask();
+  });
+  return { asked, hurried, hasCrashed: () => crashed };
+}
