@@ -37,7 +37,7 @@ const TREATMENTS: Readonly<Record<ErrorCode, Treatment>> = {
   request_timeout: { status: 408 },
   client_too_slow: { status: 408, retry: 'never' },
   request_too_large: { status: 413 },
-  rate_limit_exceeded: { status: 429, retry: 'later' },
+  rate_limit_exceeded: { status: 429 },
   queue_full: { status: 429, retry: 'later' },
   internal_error: { status: 500 },
   backend_error: { status: 502, retry: 'never' },
