@@ -1,0 +1,107 @@
+import { embeddingOf } from '../stand-ins/embedding.js';
+import { ENGINE_NAMES } from '../stand-ins/ensemble.js';
+import type { ModelSpec } from '../stand-ins/kinds.js';
+import { Engine, type EngineHost } from './engine.js';
+import type { Admitted, Job } from './job.js';
+import { GenericJob, LlmApiJob, VllmJob } from './text-jobs.js';
+import { TrtllmJob } from './trtllm-jobs.js';
+
+const JOBS: Partial<Record<ModelSpec['role'], new (request: Admitted) => Job>> = {
+  ensemble: TrtllmJob,
+  tokens: TrtllmJob,
+  bls: TrtllmJob,
+  llmapi: LlmApiJob,
+  vllm: VllmJob,
+  generic: GenericJob,
+};
+
+/** Everything behind Triton's front end. Its methods throw what the backend would answer. */
+export class Backends {
+  readonly #engines = new Map<string, Engine>();
+  #embeddings = 0;
+  #deaths = 0;
+
+  constructor(private readonly host: EngineHost) {}
+
+  /** Returns what a cancel of the request's stream does to it. */
+  take(request: Admitted): (() => void) | undefined {
+    const { model, inputs, requestId } = request;
+    if (model.role === 'embedding' || inputs.embedding_request) return void this.#embed(request);
+    const engine = this.#engineOf(model);
+    const oldEngine = model.release === '0.5.0' || model.release === '0.7.1';
+    if (oldEngine && requestId && !/^\d/.test(requestId)) {
+      throw new Error('Invalid requestId, must be uint64_t');
+    }
+    if (inputs.stop?.[0]) return void this.#stop(engine, request, oldEngine);
+    if (oldEngine && requestId && engine.has(requestId)) {
+      throw new Error(`requestId ${requestId} is already in progress, request is ignored.`);
+    }
+    const ModelJob = JOBS[model.role];
+    if (!ModelJob) throw new Error(`The simulator runs '${model.name}' only within its ensemble.`);
+    const job = new ModelJob(request);
+    if (model.role === 'ensemble') return void this.#preprocess(engine, job);
+    engine.submit(job);
+    return job.honoursCancel ? () => engine.cancel(job) : undefined;
+  }
+
+  die(): void {
+    this.#deaths++;
+    for (const engine of this.#engines.values()) engine.die();
+  }
+
+  #engineOf({ name, role, engine: inner = name }: ModelSpec): Engine {
+    const slots = role === 'bls' ? 1 : undefined;
+    const engine = this.#engines.get(inner) ?? new Engine(inner, this.host, slots);
+    this.#engines.set(inner, engine);
+    return engine;
+  }
+
+  #stop(engine: Engine, { model, requestId, reply }: Admitted, oldEngine: boolean): void {
+    if (!requestId) throw new Error('Cannot send stop request without specifying a request_id');
+    const found = engine.stop(requestId);
+    if (model.role === 'llmapi') throw new Error('Request cancelled by client');
+    if (found === 'unknown' && oldEngine) {
+      throw new Error(`Received stop request for requestId ${requestId} but it's not active`);
+    }
+    reply.send({}, true);
+  }
+
+  #preprocess(engine: Engine, job: Job): void {
+    const { model, requestId, script, prompt, inputs, metadata } = job.request;
+    const { journal, ticker } = this.host;
+    const arrival = { model: model.name, requestId, tag: script.tag, prompt, inputs, metadata };
+    journal?.record([{ event: 'preprocessing', key: '', atMs: Date.now(), ...arrival }]);
+    const renamed = Object.entries(inputs).map(([name, at]) => [ENGINE_NAMES[name] ?? name, at]);
+    const deaths = this.#deaths;
+    const submit = (): void => {
+      if (deaths === this.#deaths) engine.submit(job, Object.fromEntries(renamed));
+    };
+    if (script.preprocessMs) ticker.at(performance.now() + script.preprocessMs, submit);
+    else submit();
+  }
+
+  #embed(request: Admitted): void {
+    const { model, requestId, script, inputs, metadata, reply, vocabulary } = request;
+    const { input = request.prompt, pooling_params } = JSON.parse(
+      String(inputs.embedding_request?.[0] ?? '{}'),
+    ) as { input?: string | number[]; pooling_params?: { dimensions?: number[] } };
+    const prompt = typeof input === 'string' ? input : vocabulary.decode(input);
+    const stamp = { key: `embedding ${this.#embeddings++}`, atMs: Date.now() };
+    const arrival = { model: model.name, requestId, tag: script.tag, prompt, inputs, metadata };
+    this.host.journal?.record([
+      { event: 'queued', ...stamp, ...arrival },
+      { event: 'ended', ...stamp, reason: 'finished' },
+    ]);
+    const embedding = embeddingOf(prompt, pooling_params?.dimensions?.[0]);
+    const ids = typeof input === 'string' ? vocabulary.encode(input, true) : Promise.resolve(input);
+    void ids.then(({ length }) => {
+      const outputs = {
+        embedding,
+        text_output: [JSON.stringify(embedding)],
+        num_input_tokens: !!inputs.return_num_input_tokens?.[0] && [length],
+        num_output_tokens: !!inputs.return_num_output_tokens?.[0] && [0],
+      };
+      reply.send(outputs, true);
+    });
+  }
+}

@@ -1,0 +1,1 @@
+"""Scripted Triton models with the tensors and habits of the GPU backends."""
