@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { isIPv6 } from 'node:net';
+import { connect, isIPv6 } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 import { freePort } from '../free-port.js';
 import { tieToThisProcess } from '../process-group.js';
@@ -13,11 +14,12 @@ export type { TritonRelease };
 
 const LOOPBACK = '127.0.0.1';
 const START_TIMEOUT_MS = 180_000;
+const START_POLL_MS = 20;
 const MAX_LOG_CHARS = 4_000_000;
 const MAX_START_ATTEMPTS = 3;
 const PORT_WAS_TAKEN = /Address already in use|Socket '.*' already in use/;
-/** HTTP is started after gRPC, so this line says that both are serving. */
-const SERVING = 'Started HTTPService';
+/** Logged once gRPC is serving, and a moment before HTTP's own port is open. */
+const HTTP_STARTED = 'Started HTTPService';
 
 export interface TritonOptions {
   release: TritonRelease;
@@ -111,25 +113,25 @@ async function launch(installation: Installation, options: TritonOptions): Promi
     await Promise.all([endGroup(), exited]);
   };
 
+  const alive = (): boolean => server.exitCode === null && server.signalCode === null;
+
   let log = '';
-  await new Promise<void>((resolve, reject) => {
-    let starting = true;
-    const impatience = setTimeout(stop, START_TIMEOUT_MS);
-    const record = (text: string): void => {
-      log += text;
-      if (log.length > MAX_LOG_CHARS) log = log.slice(-MAX_LOG_CHARS / 2);
-      if (!starting || !log.includes(SERVING)) return;
-      starting = false;
-      clearTimeout(impatience);
-      resolve();
-    };
-    server.stdout.setEncoding('utf8').on('data', record);
-    server.stderr.setEncoding('utf8').on('data', record);
-    void exited.then(({ code, signal }) => {
-      clearTimeout(impatience);
-      reject(new Error(`Triton ended (${signal ?? `status ${code}`}) before it served:\n${log}`));
-    });
-  });
+  const record = (text: string): void => {
+    log += text;
+    if (log.length > MAX_LOG_CHARS) log = log.slice(-MAX_LOG_CHARS / 2);
+  };
+  server.stdout.setEncoding('utf8').on('data', record);
+  server.stderr.setEncoding('utf8').on('data', record);
+
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  while (!(log.includes(HTTP_STARTED) && (await isListening(httpPort)))) {
+    if (!alive() || Date.now() > deadline) {
+      await stop();
+      const cause = server.signalCode ?? `status ${server.exitCode}`;
+      throw new Error(`Triton ended (${cause}) before it served:\n${log}`);
+    }
+    await sleep(START_POLL_MS);
+  }
 
   return {
     address: `${grpcHost}:${port}`,
@@ -138,8 +140,18 @@ async function launch(installation: Installation, options: TritonOptions): Promi
     pid,
     log: () => log,
     exited,
-    alive: () => server.exitCode === null && server.signalCode === null,
+    alive,
     kill: (signal = 'SIGKILL') => void server.kill(signal),
     stop,
   };
+}
+
+function isListening(port: number): Promise<boolean> {
+  const socket = connect(port, LOOPBACK);
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
 }
