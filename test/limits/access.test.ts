@@ -27,7 +27,7 @@ async function serve(keys, corsOrigins: string[] = []) {
   app.get('/free', whoAmI);
   app.post('/one', { config: { metered: true } }, whoAmI);
   await app.register(async (child) => child.post('/two', { config: { metered: true } }, whoAmI));
-  const url = await app.listen({ host: '127.0.0.1' });
+  const url = await app.listen({ host: '127.0.0.1', port: 0 });
   onTestFinished(() => app.close());
   const call = async (line, headers = {}) => {
     const [method, path] = line.split(' ');
