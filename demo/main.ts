@@ -5,6 +5,8 @@ import { type Options, parseOptions, USAGE } from './options.js';
 import { DEMO_RELEASE, type ServedModels, startDemoTriton } from './triton.js';
 
 const CRASH_LOG_CHARS = 4000;
+const SIMULATED_ANSWER =
+  'This is a simulator of Triton, with no model. It always gives this answer.';
 
 interface Part {
   stop(): Promise<void>;
@@ -38,7 +40,7 @@ async function run(options: Options): Promise<void> {
   const backend = await (obstacle ? simulate(obstacle, options) : startRealTriton(options));
   running.push(backend);
   if (options.tritonOnly) {
-    console.log(`\n${backend.description} is ready for gRPC at ${backend.address}.`);
+    console.log(`\nReady for gRPC at ${backend.address}: ${backend.description}.`);
     return;
   }
 
@@ -57,7 +59,17 @@ async function startRealTriton(options: Options): Promise<Backend> {
 }
 
 async function simulate(obstacle: string, options: Options): Promise<Backend> {
-  throw new Error(`${obstacle} ${options.port}`);
+  console.error(`A real Triton cannot run here. ${obstacle}`);
+  console.error('Using a simulator, with no model: --model and --embeddings have no effect.');
+  const { startSimulator } = await import('../testbed/simulator/simulator.js');
+  const { address, tokenizer, stop } = await startSimulator({
+    host: options.tritonHost,
+    port: options.tritonPort,
+    record: false,
+    defaults: { say: SIMULATED_ANSWER, tokensPerSecond: 30 },
+  });
+  const models = { simulator: { model: 'tensorrt_llm', tokenizer } };
+  return { address, models, stop, description: 'a SIMULATOR of Triton' };
 }
 
 async function requireFree(flag: string, host: string, port: number): Promise<void> {

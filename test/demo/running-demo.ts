@@ -27,7 +27,7 @@ export async function runDemo(args: string[] = [], env: Record<string, string> =
     for (const stream of [npm.stdout, npm.stderr]) {
       stream.setEncoding('utf8').on('data', (text) => {
         output += text;
-        if (/Ctrl-C stops everything|is ready for gRPC/.test(output)) resolve();
+        if (/Ctrl-C stops everything|Ready for gRPC/.test(output)) resolve();
       });
     }
     void closed.then(endGroup).then(() => reject(new Error(`The demo ended:\n${output}`)));

@@ -128,7 +128,7 @@ test('--triton-only starts no gateway, and takes Triton with it even when killed
   const temporary = scratchFolder();
   onTestFinished(temporary.remove);
   const demo = await runDemo(['--triton-only'], { TMPDIR: temporary.path });
-  expect(demo.output()).toContain(`is ready for gRPC at 127.0.0.1:${demo.port}`);
+  expect(demo.output()).toContain(`Ready for gRPC at 127.0.0.1:${demo.port}`);
   expect(demo.processes().join('\n')).not.toContain('cli.ts serve');
   await expectNothingLeftAfter(demo, 'SIGKILL');
 });
