@@ -31,7 +31,9 @@ class Job:
     def __init__(self, model, request_id, inputs, reply, prompt, prompt_ids=None):
         self.model, self.request_id, self.inputs, self.reply = model, request_id, inputs, reply
         self.prompt = prompt
-        self.prompt_ids = model.vocabulary.encode(prompt, True) if prompt_ids is None else prompt_ids
+        self.prompt_ids = (
+            model.vocabulary.encode(prompt, True) if prompt_ids is None else prompt_ids
+        )
         self.script = read_script(prompt, model.settings["defaults"])
         self.key = uuid.uuid4().hex
         self.stopped = threading.Event()
@@ -111,7 +113,9 @@ class Engine(StandIn):
         length, limit = len(job.prompt_ids), self.settings.get("contextLength")
         if limit:
             if length > limit:
-                raise RefusedError(f"Prompt length ({length}) exceeds maximum input length ({limit})")
+                raise RefusedError(
+                    f"Prompt length ({length}) exceeds maximum input length ({limit})"
+                )
             job.max_tokens = min(job.max_tokens, limit - length)
         self.record_arrival("queued", job.key, job.request_id, job.script, job.prompt, job.inputs)
         self.live[job.request_id or job.key] = job

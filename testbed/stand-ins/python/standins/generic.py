@@ -15,4 +15,6 @@ class GenericJob(TextJob):
 class Model(Engine):
     def admit(self, request_id, inputs, reply):
         job = GenericJob(self, request_id, inputs, reply, inputs.one("text_input"))
-        return job.configure(inputs.one("max_tokens", 4096), self.decoupled and inputs.one("stream"))
+        return job.configure(
+            inputs.one("max_tokens", 4096), self.decoupled and inputs.one("stream")
+        )

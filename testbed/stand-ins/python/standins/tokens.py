@@ -68,7 +68,9 @@ class Model(Engine):
             reply.send({}, final=True)
             return None
         if old and request_id in self.live:
-            raise RefusedError(f"requestId {request_id} is already in progress, request is ignored.")
+            raise RefusedError(
+                f"requestId {request_id} is already in progress, request is ignored."
+            )
         streaming = inputs.one("streaming")
         if streaming and not self.decoupled:
             raise RefusedError(

@@ -51,7 +51,9 @@ class Vocabulary:
         Also returns whether the prompt already held the start of the answer.
         """
         unit = self.tokens_of(script["say"])
-        total = float("inf") if script.get("endless") and unit else len(unit) * script.get("repeat", 1)
+        total = (
+            float("inf") if script.get("endless") and unit else len(unit) * script.get("repeat", 1)
+        )
         said = tokens_said(prompt_ids, unit, total)
         characters = characters_said(prompt, script["say"])
         head = []
