@@ -90,7 +90,7 @@ export interface BackendOutput {
 /** Never called from within the function that starts the call. */
 export interface BackendListener {
   /** Once for each response that carries tensors, even if its text is empty. */
-  output(output: BackendOutput): void;
+  output(output: BackendOutput, isLast: boolean): void;
   /** The engine reported an error and may still be at work. At most once; only `end` follows. */
   fault(error: GatewayError): void;
   /**

@@ -111,7 +111,7 @@ export class InferenceCall implements BackendCall, StreamReader {
     this.#state = last ? { name: 'complete' } : READING;
     if (!output) return;
     try {
-      this.#listener.output(output);
+      this.#listener.output(output, last);
     } catch (thrown) {
       this.#fault(GatewayError.from(thrown));
     }

@@ -91,8 +91,7 @@ export class Choice implements Job {
   cut(reason: 'stop' | 'length'): void {
     if (this.#ending) return;
     this.#finish(reason);
-    // The backend often ends in this very response, and then needs no stop.
-    queueMicrotask(() => this.#call.abandon(reason === 'stop' ? 'stop_string' : 'token_limit'));
+    this.#call.abandon(reason === 'stop' ? 'stop_string' : 'token_limit');
   }
 
   streamsFrom(endpoint: Endpoint): boolean {

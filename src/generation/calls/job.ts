@@ -35,7 +35,7 @@ export interface Job {
   canContinue(): boolean;
   /** The backend generated all that it was allowed to. */
   reachedLimit(): boolean;
-  /** At most once, and never after the job has abandoned its call. */
+  /** The job ignores it once it has ended for its client. */
   fail(error: GatewayError): void;
   /** Exactly once. Unless the job failed or abandoned the call, its output is complete. */
   settled(record: CallRecord): void;

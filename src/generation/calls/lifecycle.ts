@@ -20,6 +20,8 @@ export type State =
 export type Event =
   | { readonly type: 'admitted'; readonly policy: Policy }
   | { readonly type: 'output' }
+  /** The backend has finished, and only the stream's status is still to come. */
+  | { readonly type: 'last-output' }
   /** Nobody wants the rest: the client left, a stop string matched, or a time limit passed. */
   | { readonly type: 'abandoned' }
   /** The backend reported an error, and its stream is still open. */
@@ -72,6 +74,8 @@ function whileRunning(state: In<'running'>, event: Event): Step | undefined {
   switch (event.type) {
     case 'output':
       return sawOutput ? undefined : step({ ...state, sawOutput: true });
+    case 'last-output':
+      return step(DRAINING);
     case 'ended':
       return event.movable ? step(QUEUED, 'requeue') : step(SETTLED, 'settle');
     case 'faulted':

@@ -9,6 +9,7 @@ import { type Effect, type Event, QUEUED, type State, transition } from './lifec
 import { Placement } from './placement.js';
 
 const OUTPUT: Event = { type: 'output' };
+const LAST_OUTPUT: Event = { type: 'last-output' };
 
 const OCCUPANCY: Record<State['phase'], Occupancy | undefined> = {
   queued: 'queued',
@@ -71,12 +72,13 @@ export class SupervisedCall implements BackendListener {
     this.#dispatch({ type: 'abandoned' });
   }
 
-  output(output: BackendOutput): void {
+  output(output: BackendOutput, isLast: boolean): void {
     const nowMs = performance.now();
     const gapMs = this.#firstOutputMs === undefined ? undefined : nowMs - this.#time.activeMs;
     this.#firstOutputMs ??= nowMs;
     this.#time.activeMs = nowMs;
-    this.#dispatch(OUTPUT);
+    this.#time.incremental ||= isLast;
+    this.#dispatch(isLast ? LAST_OUTPUT : OUTPUT);
     if (this.#state.phase === 'parked') return;
     try {
       this.job.output(output, gapMs);
@@ -111,7 +113,7 @@ export class SupervisedCall implements BackendListener {
   }
 
   #giveUp(error: GatewayError): void {
-    if (this.#state.phase === 'queued' || this.#state.phase === 'running') this.#fail(error);
+    this.#fail(error);
     this.abandon('error');
   }
 
