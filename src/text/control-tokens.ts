@@ -38,8 +38,9 @@ export class ControlTokenGuard {
   mark(value: unknown): unknown {
     if (typeof value === 'string') return this.#markUnfinished(this.#markWhole(value));
     if (Array.isArray(value)) {
-      const items = value.map((item: unknown) => this.mark(item));
-      return items.some((item, index) => item !== value[index]) ? items : value;
+      const list: readonly unknown[] = value;
+      const items = list.map((item) => this.mark(item));
+      return items.some((item, index) => item !== list[index]) ? items : list;
     }
     if (!isObject(value)) return value;
     const entries = Object.entries(value).map(

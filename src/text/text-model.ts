@@ -111,7 +111,7 @@ export class TextModelLoader {
   }
 
   async #open(location: string): Promise<TokenizerFolder> {
-    const key = isAbsolute(location) ? await realpath(location) : location;
+    const key = isAbsolute(location) ? await realpath(location).catch(() => location) : location;
     let folder = this.#folders.get(key);
     if (!folder) {
       folder = isAbsolute(key)
