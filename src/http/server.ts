@@ -5,6 +5,7 @@ import type { Settings } from '../core/settings.js';
 import type { Registry } from '../generation/models/registry.js';
 import type { Pipeline } from '../generation/pipeline.js';
 import type { Keyring } from '../limits/keyring.js';
+import type { Responses } from '../responses/responses.js';
 import { registerAccess } from './access/access.js';
 import { errorHandler } from './error-replies.js';
 import { registerJsonBodies } from './json-body.js';
@@ -15,6 +16,7 @@ import { registerCompletions } from './routes/completions.js';
 import { registerEmbeddings } from './routes/embeddings.js';
 import { registerModels } from './routes/models.js';
 import { type ProbeSources, registerProbes } from './routes/probes.js';
+import { registerResponses } from './routes/responses.js';
 import { registerTokenize } from './routes/tokenize.js';
 
 export interface AdminServices extends ProbeSources {
@@ -28,6 +30,7 @@ export interface ApiServices extends AdminServices {
   readonly version: string;
   readonly registry: Registry;
   readonly pipeline: Pipeline;
+  readonly responses: Responses;
   readonly keyring: Keyring;
   readonly redis?: Redis;
 }
@@ -43,6 +46,7 @@ export async function createApiServer(services: ApiServices): Promise<Listener> 
   registerJsonBodies(app, settings);
 
   registerCompletions(app, pipeline, settings);
+  registerResponses(app, services.responses, settings);
   registerEmbeddings(app, pipeline, settings);
   registerModels(app, registry);
   registerTokenize(app, registry, settings.limits);

@@ -7,6 +7,7 @@ import { Pipeline } from '../generation/pipeline.js';
 import type { Listener } from '../http/listener.js';
 import { createAdminServer, createApiServer } from '../http/server.js';
 import { Keyring } from '../limits/keyring.js';
+import { openStore, Responses } from '../responses/responses.js';
 import { createTelemetry } from '../telemetry/telemetry.js';
 import { TextModelLoader } from '../text/text-model.js';
 import { TritonFleet } from '../triton/fleet.js';
@@ -47,6 +48,8 @@ export async function createGateway(settings: Settings, logger: Logger): Promise
   const keyring = new Keyring(settings.keys);
   const redis =
     settings.redis === undefined ? undefined : await connectRedis(settings.redis, logger);
+  const store = openStore(settings.responses, redis);
+  const responses = new Responses({ pipeline, store, logger }, settings);
 
   let shuttingDown = false;
   const services = {
@@ -62,6 +65,7 @@ export async function createGateway(settings: Settings, logger: Logger): Promise
     version: VERSION,
     registry,
     pipeline,
+    responses,
     keyring,
     redis,
   });
@@ -77,10 +81,13 @@ export async function createGateway(settings: Settings, logger: Logger): Promise
     becomeUnready: () => void (shuttingDown = true),
     async idle() {
       await pipeline.idle();
+      await responses.drain();
       await api.idle();
     },
     async close() {
       fleet.close();
+      await responses.drain();
+      store.close();
       await Promise.allSettled([telemetry.close(), redis?.quit()]);
     },
   };

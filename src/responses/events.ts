@@ -28,5 +28,13 @@ export function interruptionEvent(error: GatewayError, lastSequence: number): Ev
 }
 
 export function frameOf(event: EventJson): string {
-  return `event: ${event.slice(TYPE_OFFSET, event.indexOf('"', TYPE_OFFSET))}\ndata: ${event}\n\n`;
+  return `event: ${typeOf(event)}\ndata: ${event}\n\n`;
+}
+
+export function isDelta(event: EventJson): boolean {
+  return typeOf(event).endsWith('.delta');
+}
+
+function typeOf(event: EventJson): string {
+  return event.slice(TYPE_OFFSET, event.indexOf('"', TYPE_OFFSET));
 }

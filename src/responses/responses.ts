@@ -26,7 +26,8 @@ export function openStore(settings: Settings['responses'], redis?: Redis): Respo
 /** The Responses API, apart from HTTP. */
 export class Responses {
   readonly #runs = new Map<string, ResponseRun>();
-  readonly #followers = new Map<AbortController, Promise<unknown>>();
+  readonly #followers = new Set<AbortController>();
+  #farewell: GatewayError | undefined;
 
   constructor(
     private readonly context: RunContext,
@@ -101,21 +102,25 @@ export class Responses {
     deliver?: (events: readonly EventJson[]) => Promise<void>,
   ): Promise<void> {
     const closing = new AbortController();
-    const either = AbortSignal.any([signal, closing.signal]);
-    const following = follow(this.context.store, this.#archive(caller), position, either, deliver);
-    this.#followers.set(closing, following);
-    await following.finally(() => this.#followers.delete(closing));
+    if (this.#farewell) closing.abort(this.#farewell);
+    this.#followers.add(closing);
+    try {
+      const either = AbortSignal.any([signal, closing.signal]);
+      await follow(this.context.store, this.#archive(caller), position, either, deliver);
+    } finally {
+      this.#followers.delete(closing);
+    }
   }
 
-  /** Call it once the pipeline has ended its answers. Waits until their final states are stored. */
-  async close(): Promise<void> {
+  /**
+   * For shutdown. Waits until this gateway's responses have ended and been stored, then sends away
+   * the clients that follow other gateways' responses.
+   */
+  async drain(): Promise<void> {
     await Promise.all([...this.#runs.values()].map((run) => run.ended));
     const message = 'This gateway is shutting down. Resume the stream through another.';
-    for (const closing of this.#followers.keys()) {
-      closing.abort(new GatewayError('shutting_down', message));
-    }
-    await Promise.allSettled(this.#followers.values());
-    this.context.store.close();
+    this.#farewell = new GatewayError('shutting_down', message);
+    for (const closing of this.#followers) closing.abort(this.#farewell);
   }
 
   #archive(caller: Caller): Archive {

@@ -59,6 +59,10 @@ export class ResponseRun {
     throw GatewayError.from((await this.ended).error);
   }
 
+  get isQueued(): boolean {
+    return this.#answer.isQueued;
+  }
+
   leave(departure: Departure): void {
     this.#stop(departure, { status: 'cancelled' });
   }
@@ -156,8 +160,8 @@ export class ResponseRun {
       return undefined;
     } catch (thrown) {
       const error = GatewayError.from(thrown);
-      const fields = { requestId: this.caller.requestId, responseId: response.id, err: error };
-      this.context.logger.warn(fields, 'A response was not stored.');
+      const fields = { request_id: this.caller.requestId, response_id: response.id, err: error };
+      this.context.logger.warn(fields, 'response not stored');
       // If this fails too, the lease runs out and the next reader does the same.
       await salvage(this.context.store, this.#response, error).catch(() => undefined);
       return error;
