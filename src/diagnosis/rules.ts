@@ -8,6 +8,7 @@ import { MODEL_FILE_RULES } from './rules/model-files.js';
 import { REPOSITORY_RULES } from './rules/repository.js';
 import { REQUEST_RULES } from './rules/requests.js';
 import { RESOURCE_RULES } from './rules/resources.js';
+import { SERVING_RULES } from './rules/serving.js';
 import { SETTING_RULES } from './rules/settings.js';
 import { UNKNOWN_RULES } from './rules/unknown.js';
 import { VLLM_RULES } from './rules/vllm.js';
@@ -24,6 +25,7 @@ const ALL = [
   ...CRASH_RULES,
   ...FOLLOW_ON_RULES,
   ...LIVE_RULES,
+  ...SERVING_RULES,
   ...UNKNOWN_RULES,
 ] as const;
 

@@ -19,11 +19,11 @@ export const CRASH_RULES = [
     title: 'Triton crashes inside the engine',
     severity: 'error',
     pattern:
-      /(?:\d# [^\n]{1,600}? in |\[ ?\d{1,3}\] )\S{0,200}lib(?:triton_tensorrtllm|tensorrt_llm|nvinfer)/,
+      /(?:\d# [^\n]{1,600}? in |\[ ?\d{1,3}\] )\S{0,200}lib(?:triton_tensorrtllm|tensorrt_llm|nvinfer)|\d 0x0000[\da-f]{12} tensorrt_llm::|throwing an instance of 'tensorrt_llm::/,
     sample:
       'Signal (11) received.\n 2# 0x00007F31C2A41B70 in /opt/tritonserver/backends/tensorrtllm/libtriton_tensorrtllm.so',
     cause:
-      "Triton crashed inside the TensorRT-LLM engine, so a client's disconnect is unlikely to be the cause and no gateway can prevent it. On 23.10 the likely cause is a bfloat16 engine; otherwise an engine built by another version.",
+      "Triton crashed inside the TensorRT-LLM engine, so a client's disconnect is unlikely to be the cause and no gateway can prevent it. On 23.10 the likely cause is a bfloat16 engine; otherwise an engine built by another version, or a bug that the evidence names.",
     fix: 'Rebuild the engine inside the serving container (on 23.10, with `--dtype float16`), or upgrade the container and rebuild.',
   },
   {
@@ -48,6 +48,16 @@ export const CRASH_RULES = [
     cause:
       "Triton crashed in its HTTP or gRPC frontend, with no engine in the trace. A client's disconnect is the likely cause: before 23.12, closing an HTTP `generate_stream` does this.",
     fix: 'Send all traffic through `breakwater serve`, which never closes a stream abruptly, or upgrade Triton: to 23.12 for HTTP, to 25.04 for gRPC.',
+  },
+  {
+    id: 'server-crash',
+    variant: 'request',
+    title: 'Triton dies on an ordinary request',
+    severity: 'error',
+    sample: 'The connection was lost during the test generation, and Triton no longer answers.',
+    cause:
+      'Triton died during one ordinary request that nobody cancelled, so the crash is likely in the engine, and no gateway can prevent it. On 23.10 the likely cause is a bfloat16 engine.',
+    fix: "Run `breakwater doctor --log` on Triton's log, which has the trace. Rebuild the engine inside the serving container (on 23.10, with `--dtype float16`), or upgrade both.",
   },
   {
     id: 'server-crash',

@@ -17,17 +17,17 @@ export const ENGINE_RULES = [
     title: 'The engine is not where gpt_model_path points',
     severity: 'error',
     pattern:
-      /Cannot find engine config file|model path at [^\n]{0,300}does not exist|Both encoder and decoder model paths are empty|Error opening engine file|File does not exist: [^\n]{0,300}config\.json/,
+      /Cannot find engine config file|model path at [^\n]{0,300}does not exist|Both encoder and decoder model paths are empty|Error opening engine file|File does not exist: [^\n]{0,300}config\.json|parse_error\.101\] parse error at line 1, column 1:/,
     sample: 'Assertion failed: Cannot find engine config file /engines/llama/config.json',
-    cause: '`gpt_model_path` does not lead to a config.json and one .engine file for each rank.',
+    cause:
+      '`gpt_model_path` does not lead to a config.json and one .engine file for each rank. Early versions report a missing config.json as `[json.exception.parse_error.101] parse error at line 1, column 1`.',
     fix: 'Set `gpt_model_path` (`engine_dir`) to the output folder of `trtllm-build`, by its path inside the container. A converted checkpoint is not an engine.',
   },
   {
     id: 'engine-config-mismatch',
     title: "The runtime cannot read the engine's config.json",
     severity: 'error',
-    pattern:
-      /out_of_range\.403\] key '\w{1,60}' not found|key 'builder_config' not found|json\.exception\.type_error\.302/,
+    pattern: /\[json\.exception\.\w{1,20}\.\d{3}\]|key 'builder_config' not found/,
     sample: "[json.exception.out_of_range.403] key 'builder_config' not found",
     cause:
       "The engine's config.json is not in the format of this TensorRT-LLM version. Where the missing key is `builder_config`, the engine likely comes from `trtllm-build` and the runtime is older than 0.8, or the folder holds a checkpoint and no engine.",

@@ -14,11 +14,23 @@ export const FOLLOW_ON_RULES = [
     fix: "Read TensorRT's own error just above this line in Triton's log. Rebuild the engine inside the container that serves it, so that both use one TensorRT-LLM version (`pip show tensorrt_llm` prints it).",
   },
   {
+    id: 'cuda-error',
+    title: 'Any other CUDA error',
+    severity: 'error',
+    pattern: /CUDA (?:runtime |driver )?error(?: in |: )|an illegal memory access was encountered/,
+    sample:
+      'CUDA runtime error in cudaStreamSynchronize(stream): an illegal memory access was encountered',
+    followsOthers: true,
+    cause:
+      'A call to the GPU failed, and later ones will likely fail too. The usual causes are an engine from another version, a token id beyond the vocabulary, and a faulty GPU.',
+    fix: "Restart Triton. Check that the tokenizer is the engine's own, and `dmesg | grep Xid` for the GPU. If it returns, rebuild the engine in the serving container.",
+  },
+  {
     id: 'vllm-engine-failed',
     title: "vLLM's engine process failed",
     severity: 'error',
     pattern:
-      /Engine core initialization failed|Engine process failed to start|EngineDeadError|Background loop has errored|unhealthy vLLM engine/,
+      /Engine core initialization failed|EngineCore failed to start|Engine process failed to start|EngineDeadError|Background loop has errored|unhealthy vLLM engine/,
     sample: 'RuntimeError: Engine core initialization failed. See root cause above.',
     followsOthers: true,
     cause:
@@ -52,7 +64,7 @@ export const FOLLOW_ON_RULES = [
     id: 'dependency-failed',
     title: 'A model depends on one that is not loaded',
     severity: 'error',
-    pattern: /which has no loaded version|contains models that are not available/,
+    pattern: /which has no loaded version(?!\. Model)|contains models that are not available/,
     sample:
       "Invalid argument: ensemble 'ensemble' depends on 'tensorrt_llm' which has no loaded version",
     followsOthers: true,

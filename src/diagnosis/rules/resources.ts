@@ -62,6 +62,17 @@ export const RESOURCE_RULES = [
     fix: 'Run with `--gpus all` and check `nvidia-smi` inside the container. Compare `gpu_device_ids` with the GPUs that it lists, and the driver with the release notes of the image.',
   },
   {
+    id: 'gpu-feature-missing',
+    title: 'The GPU lacks a CUDA feature that the engine needs',
+    severity: 'error',
+    pattern: /CUDA runtime error in [^\n]{1,200}: operation not supported/,
+    sample:
+      'CUDA runtime error in cudaDeviceGetDefaultMemPool(&memPool, device): operation not supported',
+    cause:
+      'The driver does not offer the feature on this GPU. For memory pools, the likely cause is a virtual GPU without unified memory, or Windows in TCC mode.',
+    fix: 'Pass the whole GPU through to the machine, or enable unified memory for the virtual GPU. `nvidia-smi -q` shows the virtualization mode.',
+  },
+  {
     id: 'gpu-communication-failed',
     title: 'The GPUs cannot talk to each other',
     severity: 'error',

@@ -136,5 +136,8 @@ function explains(cause: Cause, effect: Cause): boolean {
     return cause.rule.variant !== undefined && effect.rule.variant === undefined;
   }
   const nearby = Math.abs(cause.lastLine - effect.lastLine) <= NEARBY_LINES;
-  return nearby && effect.rule.followsOthers === true && cause.known && !cause.rule.followsOthers;
+  const isAbort = effect.rule.id === 'server-crash' && ABORT.test(effect.evidence[0]?.text ?? '');
+  const follows =
+    effect.rule.followsOthers === true || (isAbort && cause.rule.id !== 'server-crash');
+  return nearby && follows && cause.known && !cause.rule.followsOthers;
 }

@@ -43,36 +43,55 @@ const MENTION =
 const LEAD_IN = new RegExp(
   `^(?:${TRITON_HEADER.source} "?)?(?:ERROR: Failed to create instance: |Failed to initialize Python stub[\\w -]{0,30}: )?`,
 );
-const EXCEPTION = /(?:Error|Exception): /;
+const REASON = /(?:Error|Exception|what\(\)): |\[ERROR\] /;
+const STEP_REASON = /loading failed with error: (?:version \d+ is at \w+ state: )?/;
 
 export function failureIn({ level, parts }: Message): Failure | undefined {
-  const text = parts.length === 1 ? parts[0].text : parts.map((part) => part.text).join('\n');
-  const match = matchRule(text, RULES_AT[level]);
+  const [head] = parts;
+  const text = joined(parts, '\n');
+  // A terminal breaks long lines in the middle of a word.
+  const [match] = (parts[1] ? ['\n', ''] : [''])
+    .flatMap((joint) => search(parts, joint, level) ?? [])
+    .sort((a, b) => RULES.indexOf(a.rule) - RULES.indexOf(b.rule));
   const isError = level === 'error' || (level === 'unmarked' && UNMARKED_ERROR.test(text));
   if (!match && !isError) return undefined;
 
-  const [head] = parts;
   const { models, role, reasonAt } = subjectOf(head.text);
-  const telling = match
-    ? { text: match.excerpt, line: partAt(parts, match.index).line }
-    : exceptionIn(parts, text);
-  const opening = { text: excerptAt(head.text, 0), line: head.line };
+  const opening = { text: excerptAt(head.text, reasonAt), line: head.line };
+  const isCrash = match?.rule.id === 'server-crash';
+  const telling = (match && !isCrash ? undefined : reasonIn(parts)) ?? match?.evidence ?? opening;
   return {
     rule: match?.rule ?? ruleNamed(role === 'other' ? 'unknown-error' : 'model-load-failed'),
     known: match !== undefined,
     models,
     role,
     line: head.line,
-    evidence: telling && telling.line !== head.line ? [opening, telling] : [telling ?? opening],
-    gist: summarizeError(text.slice(reasonAt).replace(LEAD_IN, ''))
+    evidence: telling.line === head.line ? [telling] : [opening, telling],
+    gist: summarizeError(isCrash ? telling.text : text.slice(reasonAt).replace(LEAD_IN, ''))
       .replace(/0x[\da-f]+|\P{L}/giu, '')
       .slice(0, GIST_LETTERS),
   };
 }
 
+function search(
+  parts: Message['parts'],
+  joint: string,
+  level: Message['level'],
+): { rule: Rule; evidence: Evidence } | undefined {
+  const match = matchRule(joined(parts, joint), RULES_AT[level]);
+  if (!match) return undefined;
+  let end = 0;
+  const part = parts.find(({ text }) => match.index < (end += text.length + joint.length));
+  return { rule: match.rule, evidence: { text: match.excerpt, line: (part ?? parts[0]).line } };
+}
+
 function subjectOf(head: string): Pick<Failure, 'models' | 'role'> & { reasonAt: number } {
   const [, ensemble, step] = DEPENDENCY.exec(head) ?? [];
-  if (ensemble && step) return { models: [step, ensemble], role: 'repeat', reasonAt: 0 };
+  if (ensemble && step) {
+    const reason = STEP_REASON.exec(head);
+    const reasonAt = reason ? reason.index + reason[0].length : 0;
+    return { models: [step, ensemble], role: 'repeat', reasonAt };
+  }
   const row = STATUS_ROW.exec(head);
   const failed = row ?? LOAD_FAILED.exec(head);
   if (failed) {
@@ -84,14 +103,12 @@ function subjectOf(head: string): Pick<Failure, 'models' | 'role'> & { reasonAt:
   return { models: model ? [model] : [], role: 'other', reasonAt: 0 };
 }
 
-/** A traceback's reason is its last line. */
-function exceptionIn(parts: readonly Part[], text: string): Evidence | undefined {
-  if (!text.includes('Traceback (')) return undefined;
-  const part = parts.findLast((candidate) => EXCEPTION.test(candidate.text));
-  return part && { text: excerptAt(part.text, part.text.search(EXCEPTION)), line: part.line };
+/** A traceback or an abort gives its reason last. */
+function reasonIn(parts: readonly Part[]): Evidence | undefined {
+  const part = parts.slice(1).findLast(({ text }) => REASON.test(text));
+  return part && { text: excerptAt(part.text, part.text.search(REASON)), line: part.line };
 }
 
-function partAt(parts: Message['parts'], index: number): Part {
-  let end = 0;
-  return parts.find((part) => index < (end += part.text.length + 1)) ?? parts[0];
+function joined(parts: Message['parts'], joint: string): string {
+  return parts.length === 1 ? parts[0].text : parts.map((part) => part.text).join(joint);
 }

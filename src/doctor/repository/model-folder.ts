@@ -41,7 +41,10 @@ export class ModelFolder {
   }
 
   get runsEngine(): boolean {
-    return ['gpt_model_type', 'gpt_model_path'].some((key) => this.parameter(key));
+    return (
+      textAt(this.config, 'backend') === 'tensorrtllm' ||
+      this.parameter('gpt_model_type') !== undefined
+    );
   }
 
   get isBls(): boolean {

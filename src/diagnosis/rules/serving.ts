@@ -1,0 +1,86 @@
+import type { Rule } from '../rule.js';
+
+/** How the gateway would serve a model, and what it lacks for that. */
+export const SERVING_RULES = [
+  {
+    id: 'gateway-tokenizer-failed',
+    title: "The gateway's tokenizer or template does not load",
+    severity: 'error',
+    sample: 'The tokenizer /models/llama cannot be loaded',
+    cause:
+      "The tokenizer or chat template in the gateway's settings cannot be read, so the model is not served.",
+    fix: 'Give `--tokenizer` a folder with tokenizer.json, or a hub id (with `HF_TOKEN` for a gated model).',
+  },
+  {
+    id: 'tokenizer-unknown',
+    title: 'The gateway has no tokenizer for a model',
+    severity: 'warning',
+    sample: 'Chat is refused, or generation never stops at the end-of-sequence token',
+    cause:
+      'Without it there is no chat, and a model that takes token ids is not served. The end token is unknown too, so TensorRT-LLM before 0.8 runs every answer to its limit.',
+    fix: 'Pass `--tokenizer DIR_OR_HUB_ID`, or `--model-repository DIR` where the files are mounted.',
+  },
+  {
+    id: 'chat-template-missing',
+    title: 'A model has no usable chat template',
+    severity: 'warning',
+    sample: '/v1/chat/completions is refused, and /v1/completions works',
+    cause:
+      'Its tokenizer has no template that renders a plain message, which likely means a base model.',
+    fix: "Give `--tokenizer` the instruction-tuned model's folder, or set `chat_template` in the configuration file.",
+  },
+  {
+    id: 'disconnect-policy-unsafe',
+    title: 'on_disconnect does not suit the model',
+    severity: 'warning',
+    sample: 'on_disconnect is cancel, which can crash Triton before 2.57',
+    cause: 'The configured policy cannot be followed on this backend, or can crash this Triton.',
+    fix: 'Set `on_disconnect: auto`.',
+  },
+  {
+    id: 'triton-release',
+    title: "Triton's release",
+    severity: 'info',
+    sample: 'Triton 2.51.0 (24.10)',
+    cause: 'Triton answers. Its release decides whether a cancel is safe: from 2.57 (25.04) on.',
+    fix: 'Nothing to fix.',
+  },
+  {
+    id: 'model-served',
+    variant: 'stop',
+    title: 'A hang-up stops the engine',
+    severity: 'info',
+    sample: 'on_disconnect: stop',
+    cause:
+      "A hang-up costs a few tokens: the gateway sends the backend's stop request, and reads the stream to its end.",
+    fix: 'Nothing to fix.',
+  },
+  {
+    id: 'model-served',
+    variant: 'cancel',
+    title: 'A hang-up cancels the call',
+    severity: 'info',
+    sample: 'on_disconnect: cancel',
+    cause:
+      'A hang-up cancels the call, which costs a few tokens where the backend honours it. The doctor never cancels, so this is untested.',
+    fix: 'Nothing to fix.',
+  },
+  {
+    id: 'model-served',
+    variant: 'drain',
+    title: 'A hang-up is drained',
+    severity: 'info',
+    sample: 'on_disconnect: drain',
+    cause:
+      'A hang-up costs the rest of the generation, up to its token limit: the gateway reads it and throws it away.',
+    fix: 'Keep `max_tokens` low. What can be stopped: the ensemble and the inner model of TensorRT-LLM, and vLLM on Triton 25.04 or later.',
+  },
+  {
+    id: 'model-served',
+    title: 'A model that only embeds',
+    severity: 'info',
+    sample: 'Served as embedding',
+    cause: 'A hang-up costs nothing more than the request itself.',
+    fix: 'Nothing to fix.',
+  },
+] as const satisfies readonly Rule[];

@@ -1,0 +1,106 @@
+import type { Finding } from '../../core/finding.js';
+import type { Logger } from '../../core/logger.js';
+import type { Replica } from '../../core/replica.js';
+import type { ModelSettings, Settings } from '../../core/settings.js';
+import { findingOf } from '../../diagnosis/finding-of.js';
+import { tritonTargets } from '../../generation/models/registry.js';
+import { TextModelLoader } from '../../text/text-model.js';
+import { splitAddress } from '../../triton/address.js';
+import { type IndexEntry, TritonConnection } from '../../triton/connection.js';
+import { TritonFleet } from '../../triton/fleet.js';
+import { examineModels } from './examine-models.js';
+import { merged } from './merge.js';
+import { serverFindings, whyDown } from './server-findings.js';
+import { prepareSubject, type Subject } from './subject.js';
+
+export interface LiveOptions {
+  readonly settings: Settings;
+  /** For progress. */
+  readonly logger: Logger;
+  /**
+   * Called before the first test generation, from when the process must not die: its end would be
+   * a cancel. The signal asks for an early, gentle end. Without it, nothing is generated.
+   */
+  readonly guardStreams?: () => AbortSignal;
+}
+
+const ignore = (): void => undefined;
+/** The findings say all that the fleet would log. */
+const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+
+/** Examines every Triton that the gateway would use with these settings. */
+export async function examineTriton(options: LiveOptions): Promise<Finding[]> {
+  const { settings } = options;
+  const targets = tritonTargets(settings);
+  const fleet = new TritonFleet({ targets, security: settings.tritonSecurity, logger: SILENT });
+  const targetOf = new Map<Replica, string>();
+  /** Undefined when Triton does not answer. */
+  const indexOf = async (replica: Replica): Promise<IndexEntry[] | undefined> => {
+    const { host } = splitAddress(targetOf.get(replica) ?? replica.address);
+    const connection = new TritonConnection(replica.address, settings.tritonSecurity, host);
+    const index = await connection.repositoryIndex().catch(() => undefined);
+    connection.close();
+    return index;
+  };
+  try {
+    await new Promise<void>((resolve) => {
+      fleet.onChange(() => {
+        if (fleet.discovered) resolve();
+      });
+      fleet.start();
+    });
+    for (const target of targets) {
+      for (const replica of fleet.replicasOf(target)) targetOf.set(replica, target);
+    }
+    const findings: Finding[] = [];
+    for (const replica of targetOf.keys()) {
+      if (replica.up) findings.push(...serverFindings(replica, (await indexOf(replica)) ?? []));
+      else findings.push(await whyDown(replica));
+    }
+    const subjects = await subjectsOf(fleet, options, findings);
+    const stillAnswers = async (replica: Replica): Promise<boolean> => !!(await indexOf(replica));
+    const { logger, guardStreams } = options;
+    const interrupted = subjects.some(({ backend }) => backend.input)
+      ? guardStreams?.()
+      : undefined;
+    const trials = interrupted && {
+      interrupted,
+      timeouts: settings.timeouts,
+      logger,
+      stillAnswers,
+    };
+    return merged([...findings, ...(await examineModels(subjects, trials))]);
+  } finally {
+    fleet.close();
+  }
+}
+
+/** Adds to `findings` the configured models that Triton does not have. */
+async function subjectsOf(
+  fleet: TritonFleet,
+  { settings, logger }: LiveOptions,
+  findings: Finding[],
+): Promise<Subject[]> {
+  const replicasOf = (targets: readonly string[]): Replica[] =>
+    [...new Set(targets.flatMap((target) => fleet.replicasOf(target)))].filter(({ up }) => up);
+  const { serving } = settings;
+  const discovered = replicasOf(serving.triton).flatMap((replica) =>
+    [...replica.models.values()].map(({ name, input }): [string, ModelSettings] => [
+      name,
+      { ...serving, model: name, ...(!input && { tokenizer: undefined }) },
+    ]),
+  );
+  const loader = new TextModelLoader(settings.hub, logger);
+  const subjects: Subject[] = [];
+  for (const [name, own] of settings.models ?? new Map(discovered)) {
+    for (const replica of replicasOf(own.triton)) {
+      const backend = replica.models.get(own.model);
+      if (backend) subjects.push(await prepareSubject({ name, replica, backend }, own, loader));
+      else if (settings.models && !replica.unavailable.has(own.model)) {
+        const text = `${replica.address} has no loaded model '${own.model}' that can generate or embed.`;
+        findings.push(findingOf('unknown-model', { models: [name], evidence: [{ text }] }));
+      }
+    }
+  }
+  return subjects;
+}

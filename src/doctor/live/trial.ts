@@ -1,0 +1,86 @@
+import type { BackendModel, BackendOutput, BackendRequest } from '../../core/backend.js';
+import type { GatewayError } from '../../core/errors.js';
+import type { Timeouts } from '../../core/settings.js';
+
+/** The second response shows that tokens stream, and that the engine has the request. */
+const STOP_AT_RESPONSE = 2;
+
+export interface TrialOptions {
+  readonly sendsStop: boolean;
+  readonly timeouts: Pick<Timeouts, 'firstTokenMs' | 'idleMs' | 'drainMs'>;
+  /** Asks for an early end. The stream is still read to its end. */
+  readonly interrupted: AbortSignal;
+}
+
+/** What one test generation did. Times are from its start. */
+export interface Trial {
+  readonly responses: readonly (BackendOutput & { readonly atMs: number })[];
+  readonly error?: GatewayError;
+  readonly stop?: { readonly atMs: number; readonly afterResponses: number };
+  readonly endMs: number;
+  /** It stayed silent for so long that it will not end by itself. Its stream is still open. */
+  readonly stalled: boolean;
+}
+
+/** Runs one generation to its end. It is never cancelled. */
+export function runTrial(
+  model: BackendModel,
+  request: BackendRequest,
+  { sendsStop, timeouts, interrupted }: TrialOptions,
+): Promise<Trial> {
+  return new Promise((resolve) => {
+    const startMs = performance.now();
+    const elapsedMs = (): number => performance.now() - startMs;
+    const responses: Trial['responses'][number][] = [];
+    let phase: 'running' | 'draining' | 'over' = 'running';
+    let error: GatewayError | undefined;
+    let stop: Trial['stop'];
+    let silence: NodeJS.Timeout | undefined;
+
+    const settle = (stalled: boolean): void => {
+      phase = 'over';
+      clearTimeout(silence);
+      interrupted.removeEventListener('abort', sendStop);
+      resolve({ responses, error, stop, endMs: elapsedMs(), stalled });
+    };
+    const allowSilence = (ms: number): void => {
+      clearTimeout(silence);
+      silence = setTimeout(() => (phase === 'running' ? drain() : settle(true)), ms);
+    };
+    const drain = (): void => {
+      if (phase === 'over') return;
+      phase = 'draining';
+      sendStop();
+      allowSilence(timeouts.drainMs);
+    };
+    const sendStop = (): void => {
+      if (!sendsStop || (responses.length === 0 && model.stopping.stopNeedsFirstToken)) return;
+      stop = { atMs: elapsedMs(), afterResponses: responses.length };
+      call.stop();
+    };
+
+    const call = model.generate(request, {
+      output(output) {
+        if (phase === 'over') return;
+        // A backend that ignores its token limit must not fill the memory.
+        if (responses.length < request.maxTokens * 4) {
+          responses.push({ ...output, atMs: elapsedMs() });
+        }
+        allowSilence(timeouts.idleMs);
+        // A stop that was sent before the engine had the request is forgotten.
+        const isWanted = interrupted.aborted || responses.length === STOP_AT_RESPONSE;
+        if (isWanted && !stop?.afterResponses) sendStop();
+      },
+      fault(fault) {
+        error = fault;
+        drain();
+      },
+      end(failure) {
+        error ??= failure;
+        settle(false);
+      },
+    });
+    allowSilence(timeouts.firstTokenMs);
+    interrupted.addEventListener('abort', sendStop);
+  });
+}
