@@ -189,6 +189,25 @@ function behavesAsTheBackendsDo(start: () => Promise<any>) {
     expect(refused).toMatchObject({ error: expect.stringContaining('extra'), final: undefined });
   });
 
+  it('stops an ensemble that is not decoupled', async () => {
+    const inputs = ask({ tag: 'whole', pauseAfter: 1 }, { stream: false });
+    const call = await client.start('ensemble_whole', inputs, '9');
+    await server.journal.waitFor('whole', 'token');
+    await client.infer('tensorrt_llm_whole', STOP, '9');
+    await call.ended;
+    expect(texts(call.responses)).toEqual([`${inputs.text_input}One`]);
+  });
+
+  it('falls silent with the stream open', async () => {
+    const call = await client.start('vllm', {
+      text_input: script({ tag: 'silent', silentAfter: 2 }),
+      stream: true,
+    });
+    expect((await server.journal.waitFor('silent', 'ended')).endReason).toBe('silent');
+    await client.infer('vllm', { text_input: 'A later request is answered.' });
+    expect(call.responses.map(({ final }) => final)).toEqual([false, false]);
+  });
+
   it('embeds text', async () => {
     const near = embeddingOf('a cat').map((value) => expect.closeTo(value, 5));
     const [plain] = await client.infer('embedding', { text: 'a cat' });
