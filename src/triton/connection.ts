@@ -76,7 +76,8 @@ export class TritonConnection {
     if (authority !== undefined && isIP(authority) === 0) {
       options['grpc.default_authority'] = `${authority}:${port}`;
     }
-    if (tls && authority !== undefined) options['grpc.ssl_target_name_override'] = authority;
+    if (tls && authority !== undefined && authority !== host)
+      options['grpc.ssl_target_name_override'] = authority;
     this.#client = new Client(
       family === 0 ? `dns:${address}` : `ipv${family}:${address}`,
       tls ? credentials.createSsl(tls.ca, tls.key, tls.cert) : credentials.createInsecure(),

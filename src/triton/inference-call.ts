@@ -21,7 +21,6 @@ export interface CallHost {
 }
 
 export interface CallPlan extends ErrorContext {
-  readonly request: Buffer;
   readonly reader: OutputReader;
   readonly decoupled: boolean;
   readonly traceparent?: string;
@@ -49,13 +48,15 @@ export class InferenceCall implements BackendCall, StreamReader {
   #stream: InferenceStream;
   #state: State = { name: 'waiting' };
   #stopRequested = false;
-  #reopened = false;
+  /** Kept only until the first response, and only for one more try. */
+  #request: Buffer | undefined;
 
-  constructor(host: CallHost, plan: CallPlan, listener: BackendListener) {
+  constructor(host: CallHost, request: Buffer, plan: CallPlan, listener: BackendListener) {
     this.#host = host;
     this.#plan = plan;
     this.#listener = listener;
-    this.#stream = this.#open();
+    this.#request = request;
+    this.#stream = host.connection.openStream(request, this, plan.traceparent);
   }
 
   stop(): void {
@@ -72,6 +73,7 @@ export class InferenceCall implements BackendCall, StreamReader {
   }
 
   message(bytes: Buffer): void {
+    this.#request = undefined;
     if (!this.#isLive()) return;
     try {
       response.decode(bytes);
@@ -85,18 +87,15 @@ export class InferenceCall implements BackendCall, StreamReader {
   closed(result: StreamStatus): void {
     // A stream that crosses a GOAWAY is refused unread, and belongs on the next connection.
     const unread = this.#state.name === 'waiting' && REFUSED_STREAM.test(result.details);
-    if (unread && !this.#reopened && !this.#stopRequested) {
-      this.#reopened = true;
-      this.#stream = this.#open();
+    const request = this.#request;
+    this.#request = undefined;
+    if (unread && request && !this.#stopRequested) {
+      this.#stream = this.#host.connection.openStream(request, this, this.#plan.traceparent);
       return;
     }
     const error = this.#errorAtClose(result);
     if (error && error.blame === 'backend') this.#host.recheck();
     this.#tell(() => this.#listener.end(error));
-  }
-
-  #open(): InferenceStream {
-    return this.#host.connection.openStream(this.#plan.request, this, this.#plan.traceparent);
   }
 
   #isLive(): boolean {

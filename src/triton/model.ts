@@ -39,13 +39,13 @@ export function createModel(
       const plan = {
         model: model.name,
         prompt,
-        request: encoder.encode(id, exchange.inputs, exchange.outputs),
         reader: exchange.reader,
         decoupled: model.decoupled,
         traceparent,
         sendStop: stops && (() => stops.send(id)),
       };
-      return new InferenceCall(host, plan, listener);
+      const request = encoder.encode(id, exchange.inputs, exchange.outputs);
+      return new InferenceCall(host, request, plan, listener);
     } catch (thrown) {
       queueMicrotask(() => listener.end(GatewayError.from(thrown)));
       return NO_CALL;

@@ -37,10 +37,9 @@ export function llmApiDialect({ model, engine }: Deployment): Dialect {
       // A request that does not stream gets no final response once it is stopped.
       inputs.streaming = model.decoupled;
       inputs.sampling_param_exclude_input_from_output = true;
-      if (request.stop.length > 0)
-        inputs.sampling_param_stop = request.stop.map(({ text }) => text);
+      // `sampling_param_stop` stays unset: the model hands it to its tokenizer as bytes, not text.
       const echo = excludesPrompt || model.decoupled ? undefined : request;
-      return outputs.exchange(inputs, new CumulativeText(request.stop), echo);
+      return outputs.exchange(inputs, new CumulativeText([]), echo);
     },
   };
 }

@@ -30,18 +30,18 @@ const SINCE: Partial<Record<Feature, keyof typeof RELEASE>> = {
 const SMALLEST_TOP_P = 1e-6;
 
 /**
- * The model's inputs give a range of releases, and the server's version picks one within it. A
- * version outside the range means copied files, which are taken for the newest of their kind.
+ * The model's inputs give a range of releases, and the server's version picks one within it. Files
+ * that were copied into another container are taken for the newest of their range.
  */
 export function vllmRelease({ inputs }: Signature, serverVersion: string | undefined): number {
+  const minor = minorOf(serverVersion) ?? -1;
+  const within = (first: number, next: number, otherwise = next - 1): number =>
+    minor >= first && minor < next ? minor : otherwise;
   if (inputs.has('embedding_request')) return RELEASE['25.11'];
-  const [first, next] = inputs.has('return_finish_reason')
-    ? [RELEASE['24.12'], RELEASE['25.11']]
-    : inputs.has('exclude_input_in_output')
-      ? [RELEASE['24.03'], RELEASE['24.12']]
-      : [0, RELEASE['24.03']];
-  const minor = minorOf(serverVersion) ?? next;
-  return minor >= first && minor < next ? minor : next - 1;
+  if (inputs.has('return_finish_reason')) return within(RELEASE['24.12'], RELEASE['25.11']);
+  if (inputs.has('exclude_input_in_output')) return within(RELEASE['24.03'], RELEASE['24.12']);
+  // These three inputs are also those of home-made models, so only the oldest keys are safe.
+  return within(0, RELEASE['24.03'], 0);
 }
 
 export function vllmLacks(feature: Feature, release: number): string | undefined {
