@@ -27,7 +27,7 @@ RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
 ENV XDG_CACHE_HOME=/cache
 USER 1000:1000
-CMD ["npm", "run", "demo", "--", "--triton-only"]
+CMD ["npm", "run", "demo", "--", "--triton-only", "--triton-host=0.0.0.0"]
 
 FROM $NODE_IMAGE AS gateway
 WORKDIR /app
