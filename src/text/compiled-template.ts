@@ -1,5 +1,6 @@
 import { Template, tokenize } from '@huggingface/jinja';
 import type { JsonObject } from '../core/request.js';
+import { printAsPython, PYTHON_STR } from './python-str.js';
 
 /** The library's own declarations of these do not resolve under Node's module rules. */
 const lex = tokenize as (source: string) => readonly { type: string; value: string }[];
@@ -25,6 +26,7 @@ export class CompiledTemplate {
   ) {
     const normalized = asPythonReadsIt(source);
     this.#template = new Template(normalized);
+    printAsPython(this.#template.parsed);
     this.wantsShortCallIds = source.includes('[TOOL_CALLS]');
     lex(normalized).forEach(({ type, value }, index, all) => {
       if (type === 'Identifier' || type === 'StringLiteral') this.#words.add(value);
@@ -59,6 +61,7 @@ export class CompiledTemplate {
       documents: null,
       add_generation_prompt: true,
       ...variables,
+      ...PYTHON_STR,
     });
   }
 
@@ -87,11 +90,16 @@ export class CompiledTemplate {
 /**
  * Python's Jinja reads every line ending as \n. `generation` only marks text for training, but it
  * trims whitespace as any block does, which the library's own removal of the tag leaves out.
+ * The library lacks the filter `reject`, which Qwen3-Coder's first template uses in a loop.
  */
 function asPythonReadsIt(source: string): string {
   return source
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n')
     .replace(/(\{%-?\s*)generation(?=\s*-?%\})/g, '$1if true')
-    .replace(/(\{%-?\s*)endgeneration(?=\s*-?%\})/g, '$1endif');
+    .replace(/(\{%-?\s*)endgeneration(?=\s*-?%\})/g, '$1endif')
+    .replace(
+      /(\{%-?\s*for (\w+) in [\w.()]+) \| reject\("in", (\w+)\)(?=\s*-?%\})/g,
+      '$1 if $2 not in $3',
+    );
 }

@@ -9,7 +9,7 @@ const CACHE_ENTRY_BYTES = 200;
 /** The work of one turn of the event loop, and of one native call. */
 const BATCH_CHARACTERS = 12_000;
 const BATCH_PARTS = 1024;
-/** One token in any vocabulary. It stands for the word that a segment was cut from. */
+/** Stands for the word that a segment was cut from. */
 const STAND_IN_WORD = 'a';
 
 /** A segment that the cache lacks, with the list that its ids go into. */
@@ -27,6 +27,7 @@ export class Encoder {
     maxSize: CACHE_BYTES,
     sizeCalculation: (ids, key) => CACHE_ENTRY_BYTES + 2 * key.length + 8 * ids.length,
   });
+  #standInTokens?: number;
 
   constructor(private readonly vocabulary: Vocabulary) {
     this.#segmenter = new Segmenter(vocabulary.special);
@@ -71,16 +72,22 @@ export class Encoder {
   }
 
   async #encodeMisses(misses: readonly Miss[]): Promise<void> {
-    const text = misses.map(inContext).join('');
-    const stretches = await laneFor(text.length).run(() => this.vocabulary.encode(text));
+    if (misses.some(({ follows }) => follows === 'word')) {
+      this.#standInTokens ??= (await this.#encode(SEPARATOR + STAND_IN_WORD)).flat().length;
+    }
+    const stretches = await this.#encode(misses.map(inContext).join(''));
     if (misses[0]?.follows !== 'nothing') stretches.shift();
     misses.forEach((miss, index) => {
       const stretch = stretches[index] ?? [];
-      if (miss.follows === 'word') stretch.shift();
+      if (miss.follows === 'word') stretch.splice(0, this.#standInTokens);
       for (const id of stretch) this.#appendAsText(miss, id);
       // A slice would keep its whole prompt alive, so the key is a copy.
       this.#cache.set(structuredClone(keyOf(miss)), miss.ids.slice());
     });
+  }
+
+  #encode(text: string): Promise<number[][]> {
+    return laneFor(text.length).run(() => this.vocabulary.encode(text));
   }
 
   /** A Unigram model has the special tokens among its pieces, and finds them in plain text. */

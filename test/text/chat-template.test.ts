@@ -73,6 +73,14 @@ describe('rendering', () => {
     ).toBe('off');
   });
 
+  it('prints values as Python does', () => {
+    const templateArguments = { v: { a: [true, null, 1.5, "it's\n"] } };
+    const source = '{{ v }} {{ v.a[1] | string }} {{ v.a[0] ~ v.absent }}{{ v.absent }}';
+    expect(render(source, chat(hello, { templateArguments }))).toBe(
+      `{'a': [True, None, 1.5, "it's\\n"]} None True`,
+    );
+  });
+
   it('reads a template saved with a BOM and CRLF, and trims around generation tags', () => {
     expect(
       render('\uFEFFa\r\n  {% generation %}\r\nb\r\n{% endgeneration %}\r\nc\r\n', chat(hello)),

@@ -6,6 +6,11 @@ const PYTHON_CONSTANTS = new Map([
   ['False', 'false'],
   ['None', 'null'],
 ]);
+const PYTHON_TOKEN = /"(?:[^"\\]|\\.)*"?|'((?:[^'\\]|\\.)*)'|True|False|None/gs;
+const REQUOTED = new Map([
+  ['"', '\\"'],
+  ["\\'", "'"],
+]);
 
 /** The JSON types that a schema allows. Empty where it does not say. */
 export function typesOf(schema: unknown, root: JsonObject): ReadonlySet<string> {
@@ -32,10 +37,19 @@ export function typesOf(schema: unknown, root: JsonObject): ReadonlySet<string> 
 
 /** Bare text as JSON: itself where it is a value of an allowed type, and otherwise a string. */
 export function typedJson(text: string, types: ReadonlySet<string>): string {
-  const json = PYTHON_CONSTANTS.get(text.trim()) ?? text.trim();
+  const json = fromPython(text.trim());
   const value = tryParseJson(json);
   const fits = !types.has('string') || (typeof value !== 'string' && types.has(typeOf(value)));
   return value !== undefined && fits ? json : JSON.stringify(text);
+}
+
+/** Templates show the model earlier values as Python prints them, and it writes them so too. */
+function fromPython(text: string): string {
+  return text.replace(PYTHON_TOKEN, (token, singleQuoted?: string) => {
+    if (singleQuoted === undefined) return PYTHON_CONSTANTS.get(token) ?? token;
+    const escaped = singleQuoted.replace(/\\.|"/g, (part) => REQUOTED.get(part) ?? part);
+    return `"${escaped}"`;
+  });
 }
 
 function typeOf(value: unknown): string {

@@ -202,6 +202,9 @@ describe('calls', () => {
     expect(
       argumentsOf({ city: '12', days: '12', exact: 'True', zip: '12', tags: '["a"]' }),
     ).toEqual({ city: '12', days: 12, exact: true, zip: '12', tags: ['a'] });
+    expect(argumentsOf({ tags: `['a "b"', "None's", {'c': False}]` })).toEqual({
+      tags: ['a "b"', "None's", { c: false }],
+    });
     expect(argumentsOf({ city: '', days: 'two', zip: 'None' })).toEqual({
       city: '',
       days: 'two',
