@@ -10,6 +10,8 @@ import { stringify } from 'yaml';
 import { tieToThisProcess } from '../../testbed/process-group.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+/** Node's arguments for the `breakwater` command. */
+export const CLI = ['--import', 'tsx', join(ROOT, 'src/main/cli.ts')];
 const WAIT_MS = 45_000;
 
 export type LogLine = Record<string, any>;
@@ -33,16 +35,12 @@ export async function startGateway(options: GatewayOptions = {}) {
   if (options.config) writeFileSync(configFile, stringify(options.config));
   const args = [...(options.config ? ['--config', configFile] : []), ...(options.args ?? [])];
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('BREAKWATER_'));
-  const child = spawn(
-    process.execPath,
-    ['--import', 'tsx', 'src/main/cli.ts', 'serve', '--port', '0', ...args],
-    {
-      cwd: ROOT,
-      detached: true,
-      stdio: ['ignore', 'pipe', 'pipe'],
-      env: { ...Object.fromEntries(inherited), ...options.env },
-    },
-  );
+  const child = spawn(process.execPath, [...CLI, 'serve', '--port', '0', ...args], {
+    cwd: ROOT,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    env: { ...Object.fromEntries(inherited), ...options.env },
+  });
   const end = tieToThisProcess(child.pid!);
   const logs: LogLine[] = [];
   const waiters = new Set<() => void>();

@@ -1,0 +1,149 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { ENDLESS, SMALL_TOKENIZER, type Stack, startStack } from '../../support/stack.js';
+import {
+  describeOnTriton,
+  type ScriptedTriton,
+  startScriptedTriton,
+} from '../../support/triton.js';
+
+/** Each chunk repeats the model's name, so a long one fills the kernel's buffers in few tokens. */
+const BULKY = 'm'.repeat(20_000);
+
+describeOnTriton('on Triton 23.10', () => {
+  let triton: ScriptedTriton;
+  beforeAll(async () => {
+    triton = await startScriptedTriton(['ensemble_0_7_1'], {
+      release: '23.10',
+      tokenizer: SMALL_TOKENIZER,
+    });
+  });
+  afterAll(() => triton?.stop());
+  const stopped = async (tag: string) =>
+    expect(await triton.journal.waitFor(tag, 'ended')).toMatchObject({ endReason: 'stopped' });
+  const inner = { model: 'tensorrt_llm_0_7_1' };
+
+  describe('a slow reader', () => {
+    let stack: Stack;
+    beforeAll(async () => {
+      stack = await startStack([triton], {
+        models: { [BULKY]: inner, small: inner },
+        limits: { pending_bytes: 4096 },
+        timeouts: { slow_reader_seconds: 4 },
+      });
+    });
+    afterAll(() => stack?.stop());
+    const flood = { say: 'one two three four ', endless: true };
+
+    it('holds up neither Triton nor another client, and later gets everything, merged', async () => {
+      const slow = stack.ask(
+        BULKY,
+        { ...flood, pauseAfter: 799 },
+        { max_tokens: 800 },
+        { stalled: true },
+      );
+      await triton.journal.waitFor(slow.tag, 799);
+      const prompt = await stack.ask('small', flood, { max_tokens: 800 }).result();
+      slow.resume();
+      triton.resume(slow.tag);
+      expect(await slow.result()).toMatchObject({ text: prompt.text, done: true });
+      expect(slow.sse.textChunks).toBeLessThan(800);
+    });
+
+    it.each([
+      ['bytes', flood],
+      ['time', { ...flood, pauseAfter: 800 }],
+    ])('is treated as gone past the bound in %s', async (_bound, steps) => {
+      const slow = stack.ask(BULKY, steps, { max_tokens: 100_000 }, { stalled: true });
+      expect(await slow.settled()).toMatchObject({
+        abandon_cause: 'slow_reader',
+        abandon_action: 'stop',
+      });
+      await stopped(slow.tag);
+      slow.resume();
+      await slow.ended;
+      expect(slow.sse.done).toBe(false);
+      await stack.expectGentle();
+    });
+  });
+
+  describe('a time limit', () => {
+    let stack: Stack;
+    beforeAll(async () => {
+      stack = await startStack([triton], {
+        models: { model: { ...inner, max_concurrency: 1 } },
+        limits: { parked_streams: 2 },
+        timeouts: {
+          heartbeat_seconds: 0.1,
+          queue_seconds: 0.4,
+          first_token_seconds: 1,
+          idle_seconds: 1,
+          total_seconds: 2.5,
+          drain_seconds: 1,
+        },
+      });
+    });
+    afterAll(() => stack?.stop());
+
+    it('on the first token is a 504, and the stop follows that token', async () => {
+      const client = stack.ask('model', { ...ENDLESS, prefillMs: 1300 }, { stream: false });
+      expect(await client.result()).toMatchObject({
+        status: 504,
+        error: { code: 'first_token_timeout' },
+      });
+      await stopped(client.tag);
+      await stack.expectGentle();
+    });
+
+    it('on silence is an error frame, after heartbeats', async () => {
+      const client = stack.ask('model', { ...ENDLESS, pauseAfter: 2 });
+      expect(await client.result()).toMatchObject({
+        status: 200,
+        done: false,
+        error: { code: 'idle_timeout' },
+      });
+      expect(client.sse.comments.length).toBeGreaterThan(1);
+      await stopped(client.tag);
+      await stack.expectGentle();
+    });
+
+    it('on the whole answer ends it, and one on the queue is a 503 despite heartbeats', async () => {
+      const client = stack.ask('model', ENDLESS);
+      await client.tokens(1);
+      expect(await stack.ask('model', ENDLESS).result()).toMatchObject({
+        status: 503,
+        headers: { 'retry-after': '1' },
+        error: { code: 'queue_timeout' },
+      });
+      expect(await client.result()).toMatchObject({
+        done: false,
+        error: { code: 'total_timeout' },
+      });
+      await stopped(client.tag);
+      await stack.expectGentle();
+    });
+
+    it('on draining parks a silent stream, up to a bound that asks for a restart', async () => {
+      for (let parked = 1; parked <= 2; parked++) {
+        const client = stack.ask('model', { ...ENDLESS, silentAfter: 1, ignoreStop: true });
+        await client.tokens(1);
+        client.hangUp();
+        expect(await client.settled()).toMatchObject({ parked: true });
+      }
+      await stack.gateway.waitForLog('too many silent streams: Triton needs a restart');
+      expect(await stack.get('/health')).toEqual({
+        status: 'unavailable',
+        problems: [expect.stringContaining('needs a restart')],
+      });
+      expect(await stack.ask('model', {}).result()).toMatchObject({
+        status: 503,
+        error: { code: 'model_unavailable' },
+      });
+      await stack.expectGentle(2);
+
+      await triton.restart();
+      await stack.untilEndpoint('model', ({ state, parked }) => state === 'ready' && parked === 0);
+      expect((await stack.ask('model', {}).result()).done).toBe(true);
+      await stack.expectGentle();
+    });
+  });
+});
