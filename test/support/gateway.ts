@@ -47,12 +47,13 @@ export async function startGateway(options: GatewayOptions = {}) {
   let output = '';
   let ended = false;
 
-  child.stderr.setEncoding('utf8').on('data', (text) => (output += text));
-  createInterface({ input: child.stdout }).on('line', (line) => {
-    output += `${line}\n`;
-    if (line.startsWith('{') && line.endsWith('}')) logs.push(JSON.parse(line));
-    waiters.forEach((waiter) => waiter());
-  });
+  for (const input of [child.stdout, child.stderr]) {
+    createInterface({ input }).on('line', (line) => {
+      output += `${line}\n`;
+      if (line.startsWith('{') && line.endsWith('}')) logs.push(JSON.parse(line));
+      waiters.forEach((waiter) => waiter());
+    });
+  }
   const exited = once(child, 'close').then(async () => {
     ended = true;
     waiters.forEach((waiter) => waiter());

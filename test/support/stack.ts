@@ -1,4 +1,5 @@
-import { expect } from 'vitest';
+import assert from 'node:assert/strict';
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Relay, startRelay } from '../../testbed/relay/relay.js';
 import { type Script, script } from '../../testbed/stand-ins/script.js';
 import { TOKENIZERS } from '../../testbed/stand-ins/tokenizers.js';
@@ -10,6 +11,9 @@ export const SMALL_TOKENIZER = TOKENIZERS.llama2;
 
 /** An answer that goes on for minutes unless something stops it. */
 export const ENDLESS: Script = { say: 'one two three four ', endless: true, tokensPerSecond: 50 };
+
+const WAIT_MS = 30_000;
+const POLL_MS = 20;
 
 let requests = 0;
 
@@ -64,10 +68,13 @@ export async function startStack(
   }
 
   /** Asks the gateway again and again, since `/status` and the probes have no events. */
-  const until = (path: string, check: (body: any) => unknown) =>
-    expect
-      .poll(async () => Boolean(check(await get(path))), { timeout: 20_000, interval: 20 })
-      .toBe(true);
+  async function until(path: string, check: (body: any) => unknown) {
+    const deadlineMs = Date.now() + WAIT_MS;
+    for (let body = await get(path); !check(body); body = await get(path)) {
+      assert(Date.now() < deadlineMs, `${path} never came to ${check}: ${JSON.stringify(body)}`);
+      await delay(POLL_MS);
+    }
+  }
 
   return {
     gateway,
@@ -83,7 +90,8 @@ export async function startStack(
     async expectGentle(stillOpen = 0) {
       for (const relay of relays) {
         await relay.until(({ openStreams }) => openStreams <= stillOpen);
-        expect(relay.counts).toMatchObject({ resets: 0, abruptCloses: 0 });
+        const { resets, abruptCloses } = relay.counts;
+        assert.deepEqual({ resets, abruptCloses }, { resets: 0, abruptCloses: 0 });
       }
     },
     async stop() {

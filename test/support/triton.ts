@@ -1,11 +1,10 @@
 import { describe, it } from 'vitest';
-import type { Kind } from '../../testbed/stand-ins/kinds.js';
-import { writeRepository, type EngineOptions } from '../../testbed/stand-ins/repository.js';
-import {
-  startTriton,
-  whyTritonCannotRun,
-  type TritonOptions,
-} from '../../testbed/triton/launch.js';
+import { whyTritonCannotRun } from '../../testbed/triton/launch.js';
+
+export {
+  type ScriptedTriton,
+  startScriptedTriton,
+} from '../../testbed/stand-ins/scripted-triton.js';
 
 const obstacle = whyTritonCannotRun();
 
@@ -20,39 +19,3 @@ export function describeOnTriton(name: string, body: () => void): void {
   process.stderr.write(`\nSKIPPED "${name}", which needs a real Triton: ${obstacle}\n`);
   describe.skip(name, body);
 }
-
-type Options = EngineOptions & Partial<Omit<TritonOptions, 'repository'>>;
-
-/** A real Triton, 24.10 by default, that serves scripted models of those kinds. */
-export async function startScriptedTriton(kinds: readonly Kind[], options: Options = {}) {
-  const standIns = writeRepository(kinds, options);
-  const launch = (port?: number) =>
-    startTriton({ release: '24.10', ...options, port, repository: standIns.path });
-  let server = await launch(options.port).catch((error) => {
-    standIns.remove();
-    throw error;
-  });
-  return {
-    address: server.address,
-    port: server.port,
-    repository: standIns.path,
-    tokenizer: standIns.tokenizer,
-    journal: standIns.journal,
-    resume: standIns.resume,
-    /** The process: its `pid`, `log()`, `alive()`, `exited` and `kill()`. */
-    get server() {
-      return server;
-    },
-    /** Kills it if it still runs, and starts another on the same port with the same journal. */
-    async restart() {
-      await server.stop();
-      server = await launch(server.port);
-    },
-    async stop() {
-      await server.stop();
-      standIns.remove();
-    },
-  };
-}
-
-export type ScriptedTriton = Awaited<ReturnType<typeof startScriptedTriton>>;

@@ -1,0 +1,64 @@
+/** `npm run soak`: long mixed runs on loopback. It exits with 1 if any check fails. */
+import { parseArgs } from 'node:util';
+import { startSimulator } from '../../testbed/simulator/simulator.js';
+import { startScriptedTriton } from '../../testbed/stand-ins/scripted-triton.js';
+import { mixedRun } from './mixed-run.js';
+import { stopRun } from './stop-run.js';
+
+const count = (byDefault: number) => ({ type: 'string', default: String(byDefault) }) as const;
+const { values } = parseArgs({
+  options: { simulated: count(100_000), real: count(10_000), 'hang-ups': count(1000) },
+});
+const [simulated, real, hangUps] = [values.simulated, values.real, values['hang-ups']].map(Number);
+if (![simulated, real, hangUps].every((value) => Number.isInteger(value) && value >= 0)) {
+  throw new Error('--simulated, --real and --hang-ups each take a count; 0 skips that part.');
+}
+
+async function simulatedReplica() {
+  const options = { models: ['ensemble', 'vllm'], record: false } as const;
+  let simulator = await startSimulator(options);
+  return {
+    address: simulator.address,
+    stop: () => simulator.stop(),
+    async restart() {
+      await simulator.stop();
+      simulator = await startSimulator({ ...options, port: simulator.port });
+    },
+  };
+}
+
+const realReplica = () => startScriptedTriton(['ensemble_0_5_0', 'vllm'], { release: '23.10' });
+
+async function withTwo<R extends { stop(): Promise<void> }>(
+  start: () => Promise<R>,
+  run: (replicas: R[]) => Promise<void>,
+) {
+  const replicas = await Promise.all([start(), start()]);
+  await run(replicas).finally(() => Promise.all(replicas.map((replica) => replica.stop())));
+}
+
+if (simulated > 0) {
+  console.log(`${simulated} mixed requests against two simulators`);
+  await withTwo(simulatedReplica, (replicas) => mixedRun(replicas, '', simulated));
+}
+if (real > 0) {
+  console.log(`${real} mixed requests against two real Tritons 23.10, with stand-in engines`);
+  await withTwo(realReplica, (tritons) => {
+    const replicas = tritons.map((triton) => ({
+      address: triton.address,
+      restart() {
+        if (!triton.server.alive()) throw new Error(`Triton crashed:\n${triton.server.log()}`);
+        return triton.restart();
+      },
+    }));
+    return mixedRun(replicas, '_0_5_0', real);
+  });
+}
+if (hangUps > 0) {
+  console.log(`Tokens generated after each of ${hangUps} hang-ups, at 50 tokens/s on Triton 23.10`);
+  const triton = await realReplica();
+  await stopRun(triton, ['ensemble_0_5_0', 'tensorrt_llm_0_5_0'], hangUps).finally(() =>
+    triton.stop(),
+  );
+}
+console.log('The soak passed.');
