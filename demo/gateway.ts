@@ -31,18 +31,17 @@ export async function startDemoGateway(
   await writeFile(config, stringify({ models: triton.models }));
 
   const flags = ['--triton', triton.address, '--port', String(port), '--config', config];
-  const hasProcessGroups = process.platform !== 'win32';
   const gateway = spawn(
     process.execPath,
     ['--import', 'tsx', 'src/main/cli.ts', 'serve', ...flags],
     {
       cwd: ROOT,
-      detached: hasProcessGroups,
+      detached: true,
       stdio: ['ignore', 'inherit', 'inherit'],
     },
   );
   await once(gateway, 'spawn');
-  const end = hasProcessGroups ? tieToThisProcess(gateway.pid!) : () => gateway.kill();
+  const end = tieToThisProcess(gateway.pid!);
   const exited = once(gateway, 'exit');
   const stop = async (): Promise<void> => {
     await Promise.all([end(), exited]);

@@ -12,7 +12,7 @@ const isInstalled = ['.package-lock.json', ...packages].every((name) =>
 
 if (!isInstalled) {
   console.error('Installing the npm packages…');
-  const flags = '--no-save --include=dev --ignore-scripts --no-audit --no-fund';
+  const flags = '--no-save --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
   const npm = spawnSync(`npm install ${flags}`, { cwd: root, shell: true, stdio: 'inherit' });
   if (npm.status !== 0) process.exit(npm.status ?? 1);
 }

@@ -58,7 +58,7 @@ export async function startDemoTriton(options: DemoOptions = {}): Promise<DemoTr
       repository,
       host,
       port,
-      env: { TOKENIZERS_PARALLELISM: 'false' },
+      env: { TOKENIZERS_PARALLELISM: 'false', ORT_DISABLE_TELEMETRY: '1' },
       packages: [GUIDED_DECODING_PACKAGE, ...(embeddings ? [EMBEDDING_PACKAGE] : [])],
     });
     return { ...triton, repository, models, stop: () => triton.stop().finally(remove) };

@@ -16,7 +16,7 @@ export async function pythonWith(packages: readonly string[], base = 'python3'):
   const recipe = JSON.stringify([base, packages.toSorted()]);
   const key = createHash('sha256').update(recipe).digest('hex').slice(0, 16);
   const environment = await cachedFolder(join('python', key), async (folder) => {
-    console.error(`Installing ${packages.join(', ')} for Python…`);
+    console.error(`Installing ${packages.join(' ')} for Python…`);
     await runPython(base, ['-m', 'venv', folder]);
     await runPip(join(folder, 'bin', 'python'), ['install', '--no-compile', ...packages]);
   });

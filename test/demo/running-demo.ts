@@ -44,6 +44,11 @@ export async function runDemo(args: string[] = [], env: Record<string, string> =
       readdirSync('/proc')
         .filter((pid) => /^\d+$/.test(pid) && readProc(pid, 'environ').includes(mark))
         .map((pid) => readProc(pid, 'cmdline').replaceAll('\0', ' ')),
+    /** Signals npm alone, as a process manager does. */
+    async terminate() {
+      npm.kill('SIGTERM');
+      await closed;
+    },
     /** Signals the whole group, as a terminal does. */
     async end(signal: NodeJS.Signals = 'SIGINT') {
       if (npm.exitCode === null && npm.signalCode === null) process.kill(-npm.pid!, signal);

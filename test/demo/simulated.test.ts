@@ -25,4 +25,7 @@ test('without a Python, the demo says so and serves a labelled simulator', async
     messages: [{ role: 'user', content: 'What is the capital of France?' }],
   });
   expect(completion.choices[0]!.message.content).toMatch(/^This is a simulator/);
+
+  await demo.terminate();
+  await expect(fetch(`${demo.baseURL}/models`)).rejects.toThrow('fetch failed');
 });

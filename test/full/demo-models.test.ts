@@ -33,6 +33,14 @@ describe('SmolLM2 and MiniLM', () => {
     expect(completion.choices[0]!.message.parsed).toEqual({ city: 'Paris', continent: 'Europe' });
   });
 
+  test('a longer greedy answer is the one that transformers gives', async () => {
+    const lines = Array.from({ length: 10 }, (_, i) => `${i + 1}. ${i + 1}`);
+    expect(await chat({ messages: user('Count from 1 to 10.'), max_tokens: 100 })).toMatchObject({
+      text: lines.join('\n'),
+      usage: { prompt_tokens: 39, completion_tokens: 52 },
+    });
+  });
+
   test('each token of the answer has its log probability', async () => {
     const tokens = (await chat({ logprobs: true })).logprobs!.content!;
     expect(tokens.map(({ token }) => token).join('')).toBe('The capital of France is Paris.');
@@ -68,7 +76,7 @@ describe('SmolLM2 and MiniLM', () => {
     async (penalty) => {
       const request = {
         model: SMOLLM2.name,
-        prompt: ' la'.repeat(10),
+        prompt: `She sang:${' la'.repeat(10)}`,
         temperature: 0,
         max_tokens: 8,
       };

@@ -24,7 +24,8 @@ class Guide:
 
     def _raise_if_failed(self) -> None:
         if self._matcher.is_error():
-            raise ValueError(f"Invalid guided decoding guide: {self._matcher.get_error()}")
+            reason = " ".join(self._matcher.get_error().split())
+            raise ValueError(f"Invalid guided decoding guide: {reason}")
 
 
 class GuideCompiler:
