@@ -23,6 +23,10 @@ function element(tag, className, ...children) {
 const badge = (state) =>
   element('span', `badge ${TONES[state] ?? 'error'}`, state.replace('_', ' '));
 
+/** Causes and fixes put code between backticks. */
+const withCode = (text) =>
+  text.split('`').map((part, index) => (index % 2 ? element('code', '', part) : part));
+
 function table(headings, rows) {
   const row = (tag, cells) => element('tr', '', ...cells.map((cell) => element(tag, '', cell)));
   const body = rows.map((cells) => row('td', cells));
@@ -87,8 +91,8 @@ function modelCard(model) {
       element(
         'div',
         `finding ${severity}`,
-        element('p', '', element('b', '', `${id}: `), cause),
-        element('p', '', element('b', '', 'Fix: '), fix),
+        element('p', '', element('b', '', `${id}: `), ...withCode(cause)),
+        element('p', '', element('b', '', 'Fix: '), ...withCode(fix)),
       ),
     ),
   );

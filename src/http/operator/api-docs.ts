@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { createRequire } from 'node:module';
-import Fastify, { type FastifyInstance, type RouteOptions } from 'fastify';
+import type { FastifyInstance, RouteOptions } from 'fastify';
+import { openApiDocument } from './openapi-document.js';
 import { pageHandler } from './page.js';
 
 const SWAGGER_UI_FILES = {
@@ -17,7 +18,7 @@ export function registerApiDocs(app: FastifyInstance, version: string): Promise<
 
   let document: Promise<object> | undefined;
   app.get('/openapi.json', { schema: { summary: 'This document' } }, () => {
-    document ??= describe(routes, version);
+    document ??= openApiDocument(routes, version);
     return document;
   });
 
@@ -36,36 +37,4 @@ export function registerApiDocs(app: FastifyInstance, version: string): Promise<
     });
   }
   return Promise.resolve();
-}
-
-/** Replays the routes on a throwaway server, so that the generator is loaded only when asked for. */
-async function describe(routes: readonly RouteOptions[], version: string): Promise<object> {
-  const replay = Fastify({ exposeHeadRoutes: false });
-  replay.setValidatorCompiler(() => () => true);
-  replay.setSerializerCompiler(() => JSON.stringify);
-  const { default: swagger } = await import('@fastify/swagger');
-  await replay.register(swagger, {
-    convertConstToEnum: false,
-    openapi: {
-      openapi: '3.1.0',
-      info: {
-        title: 'Breakwater',
-        description: 'An OpenAI-compatible gateway for NVIDIA Triton Inference Server.',
-        version,
-      },
-      components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
-      security: [{ key: [] }],
-    },
-  });
-  for (const { method, url, schema, config } of routes) {
-    const tags = [url.startsWith('/v1/') ? 'OpenAI' : 'Operations'];
-    replay.route({
-      method,
-      url,
-      schema: { tags, ...schema, ...(config?.public && { security: [] }) },
-      handler: () => undefined,
-    });
-  }
-  await replay.ready();
-  return replay.swagger();
 }

@@ -66,6 +66,9 @@ describeOnTriton('the pages, in Chromium', () => {
       '0',
       '0',
     ]);
+    await textOf(page, '.finding').toEqual([
+      expect.stringMatching(/^lossy-postprocessing: .+Fix: .+/),
+    ]);
     await textOf(page, '#replicas td').toEqual([triton.address, 'up', '2.51.0', '']);
   });
 
@@ -118,6 +121,21 @@ describeOnTriton('the pages, in Chromium', () => {
     expect(await page.evaluate('getComputedStyle(document.body).backgroundColor')).toBe(
       'rgb(14, 21, 28)',
     );
+  });
+
+  it('gives each request body an example that the gateway accepts', async () => {
+    const headers = { authorization: 'Bearer sk-all', 'content-type': 'application/json' };
+    const { paths }: any = await (await fetch(`${gateway.url}/openapi.json`, { headers })).json();
+    const statuses = {};
+    for (const [path, { post }] of Object.entries<any>(paths)) {
+      if (!post?.requestBody || path === '/v1/embeddings') continue;
+      const { example } = post.requestBody.content['application/json'];
+      const body = JSON.stringify({ ...example, model: 'plain' });
+      statuses[path] = (await fetch(gateway.url + path, { method: 'POST', headers, body })).status;
+    }
+    expect(statuses).toMatchObject({ '/v1/chat/completions': 200, '/v1/responses': 200 });
+    expect(new Set(Object.values(statuses))).toEqual(new Set([200]));
+    expect(paths['/v1/models/{id}'].get.parameters).toMatchObject([{ name: 'id', in: 'path' }]);
   });
 
   it('shows the API reference for a key, and calls the API with it', async () => {
