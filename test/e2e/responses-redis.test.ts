@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startRelay, type Relay } from '../../testbed/relay/relay.js';
-import { startSimulator } from '../../testbed/simulator/simulator.js';
+import { startSimulator, type Simulator } from '../../testbed/simulator/simulator.js';
 import { script } from '../../testbed/stand-ins/script.js';
 import { ask, eventsOf, expectUnbroken, responsesClient, textOf } from '../responses/client.js';
 import { startGateway, type Gateway } from '../support/gateway.js';
@@ -17,6 +17,8 @@ describe.skipIf(redisMissing)('responses in Redis', () => {
   describeOnTriton('on two gateways and Triton 23.10', () => {
     let triton: ScriptedTriton;
     let relay: Relay;
+    // A gateway's death is an abrupt close, so the one that dies has a simulator to itself.
+    let simulator: Simulator;
     let server: TestRedis;
     let redis: Redis;
     let gateways: Gateway[] = [];
@@ -30,20 +32,21 @@ describe.skipIf(redisMissing)('responses in Redis', () => {
       });
 
     beforeAll(async () => {
-      [triton, server] = await Promise.all([
+      [triton, simulator, server] = await Promise.all([
         startScriptedTriton(['ensemble'], { release: '23.10' }),
+        startSimulator(),
         startRedis(),
       ]);
       relay = await startRelay(triton.address);
       redis = new Redis(server.url).on('error', () => undefined);
-      gateways = await Promise.all([gatewayOn(relay.address), gatewayOn(relay.address)]);
+      gateways = await Promise.all([relay, relay, simulator].map((to) => gatewayOn(to.address)));
       [one, other] = gateways.map((gateway) => responsesClient(gateway));
     });
     afterAll(async () => {
       redis?.disconnect();
       await Promise.all(gateways.map((gateway) => gateway.stop()));
       await relay?.stop();
-      await Promise.all([triton?.stop(), server?.stop()]);
+      await Promise.all([triton?.stop(), simulator?.stop(), server?.stop()]);
     });
 
     it('delivers each event once and in order, however often the stream drops', async () => {
@@ -135,16 +138,13 @@ describe.skipIf(redisMissing)('responses in Redis', () => {
     });
 
     it('ends the response of a gateway that died as failed', async () => {
-      // Its death is an abrupt close, so it has a simulator to itself.
-      const simulator = await startSimulator();
-      const doomed = await gatewayOn(simulator.address);
+      const doomed = gateways[2];
       const seen = await eventsOf(
         responsesClient(doomed).stream(ask(held('doomed'), background)),
         7,
       );
       const { id } = seen[0].response;
       await doomed.stop();
-      await simulator.stop();
       const rest = await other.resume(id, 6);
       // Ten seconds pass.
       await redis.hincrby(`breakwater:response:${id}`, 'lease', -10_000);

@@ -95,13 +95,29 @@ describe('a Responses request', () => {
       { maxTokens: 3, sampling: { temperature: 0 } },
     ],
     [{ include: ['message.output_text.logprobs'] }, { logprobs: 0 }],
-    [{ top_logprobs: 2 }, { logprobs: 2 }],
+    [{ top_logprobs: 2 }, { logprobs: 2, stream: false }],
+    [{ background: true }, { stream: true }],
     [
       { text: { format: { type: 'json_schema', name: 'n', schema: { const: null } } } },
       { format: { type: 'json_schema', schema: { const: null } } },
     ],
   ])('reads %j', async (fields, expected) => {
     expect((await plan(fields)).request).toMatchObject(expected);
+  });
+
+  it("shows the model a namespace's description once, and only the allowed tools", async () => {
+    const members = [{ name: 'log', description: 'Lists.' }, { name: 'add' }, { name: 'push' }];
+    const { tools } = await promptOf({
+      tools: [{ type: 'Namespace', name: 'git', description: 'History.', tools: members }],
+      tool_choice: {
+        type: 'Allowed_Tools',
+        tools: ['log', 'add'].map((name) => ({ namespace: 'git', name })),
+      },
+    });
+    expect(tools).toEqual([
+      { name: 'git__log', description: 'History.\n\nLists.' },
+      { name: 'git__add' },
+    ]);
   });
 
   it('continues a conversation without its instructions, even once an ancestor is gone', async () => {

@@ -43,10 +43,7 @@ export function registerResponses(
       const { body, caller } = request;
       const exchange = { responses, caller, reply, limits, timeouts };
       const plan = await responses.plan(body, caller);
-      const {
-        response,
-        request: { stream },
-      } = plan;
+      const { response, stream } = plan;
       if (!response.background) return stream ? streamRun(exchange, plan) : sendRun(exchange, plan);
       await responses.runInBackground(plan, caller);
       return stream ? streamLog(exchange, response.id, 0) : response;

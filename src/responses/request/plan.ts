@@ -16,6 +16,8 @@ import { parseTools, type FunctionNames } from './tools.js';
 /** A request that is ready to run. */
 export interface Plan {
   readonly request: GenerationRequest;
+  /** The client that made the request wants events. */
+  readonly stream: boolean;
   /** The response before it has any output. */
   readonly response: ResponseObject;
   readonly input: readonly Item[];
@@ -45,11 +47,13 @@ export async function planResponse(
   const { top_logprobs: alternatives = 0, include = [] } = fields;
   const hasLogprobs = alternatives > 0 || include.includes('message.output_text.logprobs');
   const format = fields.text?.format;
+  const { stream = false, background = false } = fields;
   const request: GenerationRequest = {
     model: fields.model,
     prompts: [prompt],
     choicesPerPrompt: 1,
-    stream: fields.stream ?? false,
+    // A background response can be followed at any time, however it was asked for.
+    stream: stream || background,
     maxTokens: fields.max_output_tokens,
     sampling: samplingOf(fields, fields.max_output_tokens),
     stop: stopStringsOf(fields, limits),
@@ -57,7 +61,7 @@ export async function planResponse(
     logprobs: hasLogprobs ? alternatives : undefined,
   };
   const response = { ...emptyResponse(fields, store), ...tools.echo };
-  return { request, response, input, functionNames: tools.functionNames };
+  return { request, stream, response, input, functionNames: tools.functionNames };
 }
 
 function shouldStore({ store, background }: ResponseRequest, allowed: boolean): boolean {

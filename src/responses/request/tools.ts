@@ -76,7 +76,7 @@ export function parseTools({ tools = [], tool_choice: choice }: ToolFields): Par
   const functionNames = new Map<string, FunctionName>();
   const echoed = tools.map((tool, index) => {
     const param = `tools[${index}]`;
-    if (tool.type !== 'namespace') {
+    if (tool.type?.toLowerCase() !== 'namespace') {
       const definition = functionOf(tool, param);
       offered.push(definition);
       return echoOf(definition);
@@ -84,16 +84,23 @@ export function parseTools({ tools = [], tool_choice: choice }: ToolFields): Par
     const { name: namespace, description = '' } = tool;
     if (namespace === undefined) throw missing(`${param}.name`);
     const members = (tool.tools ?? []).map((one, i) => functionOf(one, `${param}.tools[${i}]`));
-    for (const member of members) {
+    for (const [place, member] of members.entries()) {
       const name = { namespace, name: member.name };
       functionNames.set(flatName(name), name);
-      offered.push({ ...member, name: flatName(name) });
+      const shown = place === 0 ? introduced(member, description) : member;
+      offered.push({ ...shown, name: flatName(name) });
     }
     return { type: 'namespace', name: namespace, description, tools: members.map(echoOf) };
   });
   checkLimit('tools', offered.length, 'functions', MAX_TOOLS);
   const prompt = selectTools(offered, selectionOf(choice));
   return { prompt, functionNames, echo: { tools: echoed, tool_choice: echoOfChoice(choice) } };
+}
+
+/** The model reads a namespace's description once, ahead of its first function's. */
+function introduced(tool: Tool, introduction: string): Tool {
+  if (introduction === '') return tool;
+  return { ...tool, description: [introduction, tool.description].filter(Boolean).join('\n\n') };
 }
 
 function functionOf(tool: Static<typeof FunctionSchema>, param: string): Tool {
@@ -110,10 +117,14 @@ function selectionOf(choice: ToolFields['tool_choice']): ToolSelection {
   const chosen = (tool: Static<typeof ChoiceSchema>, param: string) =>
     flatName({ namespace: tool.namespace, name: nameOf(tool, param) });
   if (typeof choice !== 'object') return { choice };
-  if (choice.type !== 'allowed_tools') return { choice: { name: chosen(choice, 'tool_choice') } };
+  if (!isAllowList(choice)) return { choice: { name: chosen(choice, 'tool_choice') } };
   if (!choice.tools) throw missing('tool_choice.tools');
   const allowed = choice.tools.map((tool, i) => chosen(tool, `tool_choice.tools[${i}]`));
   return { choice: choice.mode, allowed };
+}
+
+function isAllowList({ type }: { type?: string }): boolean {
+  return type?.toLowerCase() === 'allowed_tools';
 }
 
 function echoOf(tool: Tool): object {
@@ -122,6 +133,6 @@ function echoOf(tool: Tool): object {
 
 function echoOfChoice(choice: ToolFields['tool_choice'] = 'auto'): unknown {
   if (typeof choice === 'string') return choice;
-  const { type, name, mode = 'auto', tools } = choice;
-  return type === 'allowed_tools' ? { type, mode, tools } : { type: 'function', name };
+  const { name, mode = 'auto', tools } = choice;
+  return isAllowList(choice) ? { type: 'allowed_tools', mode, tools } : { type: 'function', name };
 }
