@@ -126,7 +126,8 @@ export function errorFromStatus(
     return new GatewayError('backend_unavailable', message, { neverStarted: true, cause });
   }
   if (!hadResponse && isRestricted(details)) {
-    const message = "Triton restricts inference, and the gateway's headers do not unlock it.";
+    const message =
+      "Triton restricts inference, and the gateway's triton_headers do not unlock it.";
     return new GatewayError('backend_unavailable', message, { neverStarted: true, cause });
   }
   if (isNotLoaded(details) || isStopping(details)) {

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { checkServerIdentity } from 'node:tls';
 import {
   create,
   fromBinary,
@@ -35,11 +36,15 @@ export interface StreamReader {
   closed(status: StreamStatus): void;
 }
 
+export type TlsMode = 'off' | 'one-way' | 'mutual';
+
 export type InferenceStream = Pick<ClientDuplexStream<Buffer, Buffer>, 'cancel'>;
 
 const { method, typeName } = GRPCInferenceService;
 const STREAM_PATH = `/${typeName}/${method.modelStreamInfer.name}`;
 const QUESTION_TIMEOUT_MS = 3000;
+/** grpc-js always sends a server name, and TLS forbids an IP address as one. */
+const NAME_FOR_AN_ADDRESS = 'triton.invalid';
 const TRACEPARENT = /^[\da-f]{2}-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
 
 // Keepalive stays off, as by default: Triton answers frequent pings by closing the connection.
@@ -62,6 +67,7 @@ const ignore = (): void => undefined;
 
 /** One channel to one Triton. Its questions reject with grpc-js's `ServiceError`. */
 export class TritonConnection {
+  readonly tls: TlsMode;
   readonly #client: Client;
   readonly #headers = new Metadata();
   #state: 'open' | 'closing' | 'closed' = 'open';
@@ -72,15 +78,18 @@ export class TritonConnection {
     const { host, port } = splitAddress(address);
     const family = isIP(host);
     const options = { ...CHANNEL_OPTIONS };
-    const authority = tls?.serverName ?? hostName;
-    if (authority !== undefined && isIP(authority) === 0) {
-      options['grpc.default_authority'] = `${authority}:${port}`;
-    }
-    if (tls && authority !== undefined && authority !== host)
-      options['grpc.ssl_target_name_override'] = authority;
+    const identity = tls?.serverName ?? hostName ?? host;
+    const name = isIP(identity) === 0 ? identity : undefined;
+    if (name) options['grpc.default_authority'] = `${name}:${port}`;
+    if (tls) options['grpc.ssl_target_name_override'] = name ?? NAME_FOR_AN_ADDRESS;
+    this.tls = tls?.cert ? 'mutual' : tls ? 'one-way' : 'off';
     this.#client = new Client(
       family === 0 ? `dns:${address}` : `ipv${family}:${address}`,
-      tls ? credentials.createSsl(tls.ca, tls.key, tls.cert) : credentials.createInsecure(),
+      tls
+        ? credentials.createSsl(tls.ca, tls.key, tls.cert, {
+            checkServerIdentity: (_, certificate) => checkServerIdentity(identity, certificate),
+          })
+        : credentials.createInsecure(),
       options,
     );
     for (const [key, value] of Object.entries(headers)) this.#headers.set(key, value);

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { status } from '@grpc/grpc-js';
 import { messageOf } from '../core/errors.js';
-import { isNotLoaded, isRestricted, isStopping } from './call-errors.js';
+import { isNotLoaded, isRestricted } from './call-errors.js';
 import type { IndexEntry, TritonConnection } from './connection.js';
+import { discoveryProblem } from './discovery-problem.js';
 import { signatureOf, type Signature } from './signature.js';
 
 /** What one Triton said of itself. */
@@ -24,9 +24,9 @@ const CONCURRENT_READS = 16;
 export async function survey(connection: TritonConnection, previous?: Survey): Promise<Survey> {
   const [live, version, index] = await Promise.all([
     // An operator may restrict these two and still allow all that the gateway needs.
-    connection.isLive().catch(unlessRestricted('health')),
-    connection.serverVersion().catch(unlessRestricted('metadata')),
-    connection.repositoryIndex().catch(explain('model-repository')),
+    connection.isLive().catch(unlessRestricted(connection, 'health')),
+    connection.serverVersion().catch(unlessRestricted(connection, 'metadata')),
+    connection.repositoryIndex().catch(explain(connection, 'model-repository')),
   ]);
   if (live === false) throw new Error('Triton says that it is not live.');
 
@@ -60,38 +60,20 @@ async function readSignature(
     const config = await connection.modelConfig(name);
     return config && { ...signatureOf(config), name };
   } catch (error) {
-    return isNotLoaded(messageOf(error)) ? undefined : explain('model-config')(error);
+    return isNotLoaded(messageOf(error)) ? undefined : explain(connection, 'model-config')(error);
   }
 }
 
-function unlessRestricted(protocol: string): (error: unknown) => undefined {
-  return (error) => (isRestricted(messageOf(error)) ? undefined : explain(protocol)(error));
+function unlessRestricted(
+  connection: TritonConnection,
+  protocol: string,
+): (error: unknown) => undefined {
+  return (error) =>
+    isRestricted(messageOf(error)) ? undefined : explain(connection, protocol)(error);
 }
 
-function explain(protocol: string): (error: unknown) => never {
+function explain({ tls }: TritonConnection, protocol: string): (error: unknown) => never {
   return (error) => {
-    throw new Error(problemOf(error, protocol), { cause: error });
+    throw new Error(discoveryProblem(error, protocol, tls), { cause: error });
   };
-}
-
-function problemOf(error: unknown, protocol: string): string {
-  const { code, details = messageOf(error) } = error as { code?: status; details?: string };
-  if (isRestricted(details)) {
-    return `Triton restricts its '${protocol}' protocol, which discovery needs. Give the gateway the triton-grpc-protocol-… header that unlocks it.`;
-  }
-  if (isStopping(details)) return `Triton is starting or shutting down (${details}).`;
-  if (code === status.DEADLINE_EXCEEDED) return 'Triton does not answer in time.';
-  if (code === status.UNIMPLEMENTED) {
-    return `The server does not offer Triton's '${protocol}' protocol, which discovery needs. Check the address, and any proxy on the way.`;
-  }
-  const reason = details
-    .replace(/^No connection established\. Last error: (Error: )?|\.? ?Resolution note:.*$/gs, '')
-    .replace(/ \(\d{4}-\d\d-\d\dT[^)]*\)/, '')
-    .trim();
-  if (/Protocol error|Failed to connect|Connection dropped|wrong version number/i.test(reason)) {
-    return `Triton cannot be reached (${reason}). Check that this is its gRPC port, 8001 by default, and that both sides agree on TLS.`;
-  }
-  return code === status.UNAVAILABLE
-    ? `Triton cannot be reached (${reason}).`
-    : `Triton's '${protocol}' protocol failed (${reason}).`;
 }

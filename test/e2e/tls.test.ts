@@ -56,7 +56,7 @@ describeOnTriton('TLS', () => {
   }
 
   it('streams over HTTPS from a Triton behind TLS', async () => {
-    const { url } = await serve({
+    const { url, output } = await serve({
       tls: { cert_file: files.server.cert, key_file: files.server.key },
       triton: oneWay.address,
       triton_tls: trusting(),
@@ -67,6 +67,7 @@ describeOnTriton('TLS', () => {
     const response = await fetch(`${url}/v1/completions`, { method: 'POST', body, dispatcher });
     expect(await readSse(response as any)).toMatchObject({ text: DEFAULT_ANSWER, done: true });
     await expect(fetch(`${url.replace('https:', 'http:')}/livez`)).rejects.toThrow();
+    expect(output()).not.toContain('DeprecationWarning');
   });
 
   it('generates and stops through mutual TLS and a restricted protocol', async () => {
@@ -88,20 +89,29 @@ describeOnTriton('TLS', () => {
   });
 
   it.each([
+    ['without TLS', () => ({}), /--grpc-use-ssl, set triton_tls\./],
+    ['without the authority', () => ({ triton_tls: true }), /Set triton_tls\.ca_file/],
+    ['without a client certificate', () => ({ triton_tls: trusting() }), /triton_tls\.cert_file/],
     [
-      'without a client certificate',
-      () => ({ triton_tls: trusting(), triton_headers: headers }),
-      /TLS/,
+      'with TLS to a port that has none',
+      () => ({ triton: `127.0.0.1:${mutual.server.httpPort}`, triton_tls: trusting() }),
+      /does not speak TLS.*remove triton_tls/,
     ],
     [
       'with the wrong server name',
-      () => ({
-        triton_tls: { ...identified(), server_name: 'other.test' },
-        triton_headers: headers,
-      }),
-      /other\.test/,
+      () => ({ triton_tls: { ...identified(), server_name: 'other.test' } }),
+      /other\.test.*triton\.test.*Set triton_tls\.server_name/,
     ],
-    ['without the header', () => ({ triton_tls: identified() }), /triton-grpc-protocol-/],
+    [
+      'with an address that the certificate lacks',
+      () => ({ triton_tls: { ...identified(), server_name: '127.0.0.9' } }),
+      /127\.0\.0\.9.*Set triton_tls\.server_name/,
+    ],
+    [
+      'without the header',
+      () => ({ triton_tls: identified() }),
+      /triton-grpc-protocol-gateway.*triton_headers/,
+    ],
   ])('stays unready %s, and logs what to change', async (_, config, hint) => {
     const folder = folderWith({ 'b.yaml': stringify({ triton: mutual.address, ...config() }) });
     const logger = recordingLogger();
@@ -111,7 +121,7 @@ describeOnTriton('TLS', () => {
     );
     onTestFinished(gateway.close);
     gateway.discover();
-    const problem = () => logger.lines.find(({ replica }) => replica === mutual.address)?.problem;
+    const problem = () => logger.lines.find(({ problem }) => problem)?.problem;
     await expect.poll(problem, { timeout: 30_000 }).toMatch(hint);
     expect(gateway.status().ready).toBe(false);
   });
