@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { freePort } from '../../testbed/free-port.js';
 
-const program = ['redis-server', 'valkey-server'].find(
+const installed = ['redis-server', 'valkey-server'].find(
   (name) => spawnSync(name, ['--version']).status === 0,
 );
 
 /** For `describe.skipIf`. Never true in CI, where a missing server fails the tests. */
-export const redisMissing = !program && !process.env.CI;
+export const redisMissing = !installed && !process.env.CI;
 if (redisMissing) console.warn('SKIPPING the Redis tests: install redis-server or valkey-server.');
 
 export interface TestRedis {
@@ -24,7 +24,7 @@ export interface TestRedis {
 }
 
 /** Starts a real server on a free loopback port. `args` are its own, such as `--requirepass`. */
-export async function startRedis(args: string[] = []): Promise<TestRedis> {
+export async function startRedis(args: string[] = [], program = installed): Promise<TestRedis> {
   if (!program) throw new Error('These tests need redis-server or valkey-server on the PATH.');
   const port = await freePort();
   let server: ChildProcess;
@@ -40,6 +40,7 @@ export async function startRedis(args: string[] = []): Promise<TestRedis> {
         log += chunk;
         if (log.includes('Ready to accept connections')) resolve();
       });
+      server.once('error', reject);
       server.once('close', () => reject(new Error(`${program} ended:\n${log}`)));
     });
   };
