@@ -1,0 +1,50 @@
+/** Whether ten times the size costs ten times as much. Each pair does the same work in all. */
+import { askOnce } from '../client.js';
+import { checkedTokens, requests, times } from '../load.js';
+import type { Measure, Row } from '../measure.js';
+import { freshPrompt } from '../words.js';
+
+const LINEAR: Row['goal'] = {
+  text: '≤ 1.25 × the above',
+  isMet: ({ short = NaN, long = NaN }) => long <= 1.25 * short,
+};
+
+export const longPrompts: Measure = {
+  rows: {
+    short: { label: 'CPU a prompt token at 10,000, µs' },
+    long: { label: 'CPU a prompt token at 100,000, µs', goal: LINEAR },
+  },
+  async run({ warm }) {
+    const gateway = await warm();
+    const costAt = async (tokens: number) => {
+      const bounds = { atOnce: 1, count: 10_000_000 / tokens, seconds: 3 };
+      const { cpuUs, result } = await gateway.cpuDuring(() =>
+        requests(gateway, { ...bounds, prompt: () => freshPrompt(tokens) }),
+      );
+      return cpuUs / checkedTokens(result) / tokens;
+    };
+    return { short: await costAt(10_000), long: await costAt(100_000) };
+  },
+};
+
+export const longAnswers: Measure = {
+  rows: {
+    short: { label: 'CPU an answer token at 1,000, µs' },
+    long: { label: 'CPU an answer token at 10,000, µs', goal: LINEAR },
+  },
+  async run({ warm, pacer }) {
+    const gateway = await warm();
+    pacer.gapMs = 0.25;
+    const costAt = async (tokens: number) => {
+      const { cpuUs, result } = await gateway.cpuDuring(() =>
+        times(2, async () => {
+          const replies = [];
+          while (replies.length * tokens < 10_000) replies.push(await askOnce(gateway, { tokens }));
+          return replies;
+        }),
+      );
+      return cpuUs / checkedTokens(result.flat());
+    };
+    return { short: await costAt(1000), long: await costAt(10_000) };
+  },
+};

@@ -1,0 +1,27 @@
+/** What a request costs apart from its tokens. */
+import { checkedTokens, durationMs, percentile, requests } from '../load.js';
+import { type Measure, withinBaseline } from '../measure.js';
+
+export const requestCpu: Measure = {
+  rows: { us: { label: 'CPU a request, µs', charted: true, goal: withinBaseline('us', 1.5) } },
+  async run({ warm }) {
+    const gateway = await warm();
+    const { cpuUs, result } = await gateway.cpuDuring(() =>
+      requests(gateway, { atOnce: 32, count: 5000, seconds: 4 }),
+    );
+    return { us: cpuUs / checkedTokens(result) };
+  },
+};
+
+export const latency: Measure = {
+  rows: {
+    median: { label: 'Latency, median, ms', charted: true, goal: withinBaseline('median', 1.5) },
+    p99: { label: 'Latency, p99, ms', goal: withinBaseline('p99', 1.5) },
+  },
+  async run({ warm }) {
+    const replies = await requests(await warm(), { atOnce: 1, count: 3000, seconds: 5 });
+    checkedTokens(replies);
+    const durations = replies.map(durationMs);
+    return { median: percentile(durations, 0.5), p99: percentile(durations, 0.99) };
+  },
+};

@@ -1,0 +1,93 @@
+/** What a token costs, and how late it comes, at 50 tokens/s a stream. */
+import { setTimeout as delay } from 'node:timers/promises';
+import { TOKEN_MS } from '../backend/pacer.js';
+import { arrivals, askOnce, type Target } from '../client.js';
+import { checkedTokens, durationMs, percentile, streams } from '../load.js';
+import { type Bench, type Measure, withinBaseline } from '../measure.js';
+import { freshPrompt } from '../words.js';
+
+const TOKENS = 200;
+/** A stream keeps the pace if its four-second answer ends no later than this. */
+const SLACK_MS = 250;
+const CAPACITY_PRECISION = 1.06;
+
+export const tokenCpu: Measure = {
+  rows: {
+    us: { label: 'CPU a token, µs', charted: true, goal: withinBaseline('us', 0.7, 0.8) },
+  },
+  async run({ warm }) {
+    const gateway = await warm();
+    const { cpuUs, result } = await gateway.cpuDuring(() => streams(gateway, 150, () => 300));
+    return { us: cpuUs / checkedTokens(result) };
+  },
+};
+
+export const capacity: Measure = {
+  rows: {
+    streams: {
+      label: 'Streams kept at pace',
+      higherIsBetter: true,
+      charted: true,
+      goal: {
+        text: '≥ 1.4 ×',
+        isMet: (own, { baseline }) => (own.streams ?? NaN) >= 1.4 * (baseline.streams ?? NaN),
+      },
+    },
+  },
+  async run({ warm }) {
+    const gateway = await warm();
+    const sample = await gateway.cpuDuring(() => streams(gateway, 20, () => 50));
+    let count = Math.ceil((1000 * TOKEN_MS * checkedTokens(sample.result)) / sample.cpuUs);
+    let [kept, lost] = [0, Infinity];
+    while (lost > Math.max(kept * CAPACITY_PRECISION, kept + 1)) {
+      if (await keepsPace(gateway, count)) kept = count;
+      else lost = count;
+      count = lost === Infinity ? 2 * kept : Math.floor((kept + lost) / 2);
+    }
+    return { streams: kept };
+  },
+};
+
+async function keepsPace(gateway: Target, count: number): Promise<boolean> {
+  const replies = await streams(gateway, count, () => TOKENS);
+  checkedTokens(replies);
+  return percentile(replies.map(durationMs), 0.99) <= (TOKENS - 1) * TOKEN_MS + SLACK_MS;
+}
+
+export const tokenDelay: Measure = {
+  rows: {
+    quiet: { label: 'Token delay, p99, ms', charted: true, goal: withinBaseline('quiet', 1) },
+    busy: {
+      label: 'The same beside 100,000-token prompts',
+      goal: {
+        text: `< ${TOKEN_MS} more`,
+        isMet: ({ busy = NaN, quiet = NaN }) => busy < quiet + TOKEN_MS,
+      },
+    },
+  },
+  async run(bench) {
+    const gateway = await bench.warm();
+    const prompts = Array.from({ length: 6 }, () => freshPrompt(100_000));
+    const quiet = await delayAt100Streams(bench);
+    const sendPrompts = async () => {
+      for (const prompt of prompts) {
+        const [reply] = await Promise.all([askOnce(gateway, { tokens: 1, prompt }), delay(1000)]);
+        arrivals(reply);
+      }
+    };
+    const [busy] = await Promise.all([delayAt100Streams(bench), sendPrompts()]);
+    return { quiet, busy };
+  },
+};
+
+/** From the backend's write to the client's read. */
+async function delayAt100Streams({ warm, pacer }: Bench): Promise<number> {
+  const sent = (pacer.sentAtMs = new Map<number, number[]>());
+  // Each answer has a length of its own, by which the backend's times are found.
+  const replies = await streams(await warm(), 100, (index) => TOKENS + index);
+  pacer.sentAtMs = undefined;
+  const delays = replies.flatMap((reply) =>
+    arrivals(reply).map((atMs, index) => atMs - (sent.get(reply.tokens)?.[index] ?? NaN)),
+  );
+  return percentile(delays, 0.99);
+}

@@ -1,0 +1,35 @@
+/** What a process group uses, from Linux's /proc. It covers every thread and every child. */
+import { readdirSync, readFileSync } from 'node:fs';
+
+const MICROSECONDS_PER_TICK = 10_000;
+
+export function cpuMicroseconds(groupId: number): number {
+  const ticks = membersOf(groupId).map(({ stat }) => Number(stat[11]) + Number(stat[12]));
+  return ticks.reduce((sum, each) => sum + each, 0) * MICROSECONDS_PER_TICK;
+}
+
+export function residentBytes(groupId: number): number {
+  const kibibytes = membersOf(groupId).map(({ pid }) => /VmRSS:\s*(\d+)/.exec(read(pid, 'status')));
+  return kibibytes.reduce((sum, match) => sum + Number(match?.[1] ?? 0), 0) * 1024;
+}
+
+/** `stat` starts at the third field, after the name, which may hold spaces. */
+function membersOf(groupId: number): { pid: string; stat: string[] }[] {
+  return readdirSync('/proc')
+    .filter((pid) => /^\d+$/.test(pid))
+    .map((pid) => ({
+      pid,
+      stat: read(pid, 'stat')
+        .replace(/^.*\) /s, '')
+        .split(' '),
+    }))
+    .filter(({ stat }) => Number(stat[2]) === groupId);
+}
+
+function read(pid: string, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
