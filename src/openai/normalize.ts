@@ -9,6 +9,9 @@ interface Shape {
   readonly enum?: readonly unknown[];
 }
 
+/** Each is compared with every known field, which would hold up all other requests. */
+const MAX_UNKNOWN_FIELDS = 256;
+
 type Path = (string | number)[];
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -61,6 +64,7 @@ function visitFields(
   path: Path,
   otherFields: readonly string[],
 ): void {
+  let unknownFields = 0;
   for (const field in object) {
     const value = object[field];
     const shape = Object.hasOwn(properties, field) ? properties[field] : undefined;
@@ -68,6 +72,11 @@ function visitFields(
     if (shape) {
       object[field] = value === null ? undefined : visit(shape, value, path);
     } else if (value !== null && !otherFields.includes(field)) {
+      if (++unknownFields > MAX_UNKNOWN_FIELDS) {
+        const param = paramOf(path);
+        const limit = `the limit of ${MAX_UNKNOWN_FIELDS} unknown fields in one object`;
+        throw invalidRequest(param, `'${param}' is past ${limit}. Leave them out.`);
+      }
       const meant = nearMiss(field, Object.keys(properties));
       // Beside the real field it is some client's own addition, and no slip.
       if (meant !== undefined && object[meant] == null) {

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { AuthenticationError } from 'openai';
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startSimulator } from '../../testbed/simulator/simulator.js';
 import { script } from '../../testbed/stand-ins/script.js';
 import { startGateway } from '../support/gateway.js';
@@ -15,7 +15,7 @@ let triton, gateway;
 beforeAll(async () => {
   triton = await startSimulator();
   gateway = await startGateway({
-    args: ['--triton', triton.address, '--log-level', 'debug'],
+    args: ['--triton', triton.address, '--log-level', 'debug', '--admin-port', '0'],
     apiKey: 'sk-wide',
     config: {
       models: { one: { model: 'ensemble' }, two: { model: 'ensemble' } },
@@ -66,6 +66,32 @@ it('hides the models that a key may not use', async () => {
   expect((await narrow.chat.completions.create({ ...chat, model: 'two' })).model).toBe('two');
 });
 
+it('shows the admin port to anyone, and generates there for no one', async () => {
+  const { admin_url: admin } = await gateway.waitForLog('listening');
+  for (const path of ['/', '/status', '/metrics', '/readyz']) {
+    expect((await fetch(admin + path)).status, path).toBe(200);
+  }
+  const { paths }: any = await (await fetch(`${gateway.url}/openapi.json`, { headers })).json();
+  const posts = Object.keys(paths).filter((path) => paths[path].post);
+  expect(posts).toContain('/v1/chat/completions');
+  for (const path of posts) {
+    const init = { method: 'POST', headers, body: JSON.stringify(chat) };
+    expect((await fetch(admin + path, init)).status, path).toBe(404);
+  }
+});
+
+it.each([
+  ['0.0.0.0', {}, true],
+  ['0.0.0.0', { BREAKWATER_API_KEY: 'sk-a' }, false],
+  ['localhost', {}, false],
+])('on %s with %j, warns that it is open: %s', async (host, env, warns) => {
+  const args = ['--triton', triton.address, '--host', host];
+  const other = await startGateway({ args, env, waitForReady: false });
+  onTestFinished(other.stop);
+  await other.waitForLog('Triton is up');
+  expect(other.output().includes('beyond loopback with no keys')).toBe(warns);
+});
+
 it('rotates a key under a running stream, and survives a bad reload', async () => {
   const prompt = script({ tag: 'rotation', say: 'one two three four', pauseAfter: 2 });
   const stream = rawPost(
@@ -113,6 +139,14 @@ it.each([
     expect(((await past.json()) as any).error.message).toContain(`limits.${name}`);
   },
 );
+
+it('bounds the unknown fields of an object, and names the limit', async () => {
+  const extras = (length) => Object.fromEntries(Array.from({ length }, (_, i) => [`x${i}`, 1]));
+  expect((await post({ ...chat, ...extras(256) })).status).toBe(200);
+  const past = await post({ ...chat, ...extras(257) });
+  expect(past.status).toBe(400);
+  expect(await past.text()).toContain('limit of 256 unknown fields');
+});
 
 it('bounds a body that does not declare its length', async () => {
   const body = new Blob([JSON.stringify(padded(limits.body_bytes + 1))]).stream();
