@@ -102,7 +102,9 @@ export class OutputWriter {
   #closeItem(status: ItemStatus): void {
     if (!this.#open) return;
     const { place, text, logprobs } = this.#open;
-    const item = withText(this.#open.item, status, text, logprobs);
+    // A call that broke off is followed by its text as a message, and must not look fit to run.
+    const brokeOff = this.#open.item.type === 'function_call' && !isJson(text);
+    const item = withText(this.#open.item, brokeOff ? 'incomplete' : status, text, logprobs);
     this.#open = undefined;
     if (item.type === 'function_call') {
       const fields = { ...place, name: item.name, arguments: text };
@@ -114,5 +116,14 @@ export class OutputWriter {
     }
     this.emit('response.output_item.done', { output_index: this.#closed.length, item });
     this.#closed.push(item);
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }

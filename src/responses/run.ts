@@ -5,6 +5,7 @@ import type { Logger } from '../core/logger.js';
 import type { Pipeline } from '../generation/pipeline.js';
 import { ownerOf } from './archive.js';
 import { eventJson, finalEvent, type EventJson } from './events.js';
+import { withOwnFieldNames } from './field-names.js';
 import { Journal } from './journal.js';
 import { OutputWriter } from './output-writer.js';
 import type { Plan } from './request/plan.js';
@@ -82,7 +83,7 @@ export class ResponseRun {
         });
         break;
       case 'error':
-        this.#stop('cancelled', { status: 'failed', error: event.error });
+        this.#stop('cancelled', { status: 'failed', error: withOwnFieldNames(event.error) });
         break;
       default:
         this.#output.add(event);

@@ -203,6 +203,14 @@ describe.skipIf(redisMissing)('responses in Redis', () => {
       expect(textOf(seen)).toBe('one two three four');
     });
 
+    it('serves without Redis what need not be stored, and says why not the rest', async () => {
+      await server.stop();
+      expect((await other.create(ask({}, { store: false }))).body.status).toBe('completed');
+      const { status, body } = await other.create(ask({}));
+      expect([status, body.error.code]).toEqual([503, 'store_unavailable']);
+      expect(await gateways[1].waitForLog('response not stored')).toMatchObject({ level: 'warn' });
+    });
+
     it('has shown Triton no reset', async () => {
       await relay.until(({ openStreams }) => openStreams === 0);
       expect(relay.counts.streams).toBeGreaterThan(4);

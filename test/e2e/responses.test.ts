@@ -76,6 +76,18 @@ describe('the Responses API, with the store in memory', () => {
     expect([status, body.error.code]).toEqual([404, 'model_not_found']);
   });
 
+  it("names the field at fault as this API spells it, though the pipeline's is chat's", async () => {
+    const { error } = (await api.create(ask({}, { reasoning: { effort: 'low' } }))).body;
+    expect(error.param).toBe('reasoning.effort');
+    expect(error.message).not.toContain('reasoning_effort');
+  });
+
+  it("says what to use instead of OpenAI's other routes", async () => {
+    const { responses } = gateway.client;
+    await expect(responses.compact(ask({}))).rejects.toThrow(/^404 .*does not compact/);
+    await expect(responses.inputTokens.count(ask({}))).rejects.toThrow(/^404 .*\/tokenize/);
+  });
+
   it('ends as failed when the backend fails half way', async () => {
     const events = await eventsOf(api.stream(ask({ say: 'one two three', failAfter: 2 })));
     const { type, response } = events.at(-1);

@@ -43,6 +43,12 @@ describe("a response's output", () => {
     ]);
   });
 
+  it('does not pass off a call that broke off as completed', () => {
+    const calls = ['{}', '{"a'].flatMap((json) => [call('f'), piece('tool-arguments', json)]);
+    const { output } = write([...calls, piece('text', '<tool_call>')]);
+    expect(output.map(({ status }) => status)).toEqual(['completed', 'incomplete', 'completed']);
+  });
+
   it('is an empty message when the model says nothing', () => {
     expect(write([]).output).toMatchObject([{ type: 'message', content: [{ text: '' }] }]);
     expect(write([], 'incomplete').output).toEqual([]);

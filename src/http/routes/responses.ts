@@ -30,6 +30,12 @@ interface Exchange extends Pick<Settings, 'limits' | 'timeouts'> {
 /** A queued request keeps its chance of a 503 for this long, which is under most proxies' 60 s. */
 const LONGEST_HEADER_WAIT_MS = 40_000;
 
+/** OpenAI's other routes here, which would otherwise be taken for a response's id. */
+const NOT_SERVED = {
+  compact: "The gateway does not compact. Shorten 'input' yourself.",
+  input_tokens: 'The gateway counts tokens at POST /tokenize.',
+};
+
 export function registerResponses(
   app: FastifyInstance,
   responses: Responses,
@@ -74,6 +80,12 @@ export function registerResponses(
   app.get<ById>('/v1/responses/:id/input_items', { schema: list }, ({ params, query, caller }) =>
     responses.listInput(params.id, caller, parseItemsQuery(query)),
   );
+
+  for (const [name, message] of Object.entries(NOT_SERVED)) {
+    app.post(`/v1/responses/${name}`, { schema: { hide: true }, config: { metered: true } }, () => {
+      throw new GatewayError('not_found', message);
+    });
+  }
 }
 
 async function sendRun(
