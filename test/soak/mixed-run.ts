@@ -59,6 +59,15 @@ export async function mixedRun(replicas: SoakReplica[], release: string, total: 
     assert(last.liveMb <= warm.liveMb * MAX_GROWTH, `Live memory grew from ${warm.liveMb} MB.`);
     assert(last.rssMb <= warm.rssMb * MAX_GROWTH, `Resident memory grew from ${warm.rssMb} MB.`);
     console.log('  No reset, no abrupt close; slots and sockets were at zero after each round.');
+  } catch (error) {
+    const { models } = await stack.get('/status');
+    const columns = ['replica', 'triton_model', 'state', 'queued', 'running', 'draining', 'parked'];
+    console.table(
+      models.flatMap(({ endpoints }: any) => endpoints),
+      columns,
+    );
+    console.table(stack.relays.map(({ counts }) => counts));
+    throw error;
   } finally {
     await stack.stop();
   }

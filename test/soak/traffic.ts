@@ -7,6 +7,9 @@ import { rawPost } from '../support/raw-client.js';
 export const BULKY = 'm'.repeat(20_000);
 export const MODELS = ['ensemble', 'tokens', 'vllm'] as const;
 
+/** More than are ever in flight, and few enough that warm-up fills the tokenizer's cache. */
+const DISTINCT_ANSWERS = 64;
+
 /** The errors that a replica's restart, or a full queue, may give. */
 const EXPECTED_ERRORS = new Set([
   'backend_connection_lost',
@@ -24,7 +27,7 @@ export async function behave(url: string, id: number, random: () => number): Pro
   const pick = <T>(values: readonly T[]) => values[Math.floor(random() * values.length)];
   const dice = random();
   const model = dice < 0.002 ? BULKY : pick(MODELS);
-  const say = `Answer ${id} is ${model === 'ensemble' ? 'plain text' : '你好 🙂'}, then END and more.`;
+  const say = `Answer ${id % DISTINCT_ANSWERS} is ${model === 'ensemble' ? 'plain text' : '你好 🙂'}, then END and more.`;
   const stream = model === BULKY || random() < 0.7;
   const isChat = random() < 0.5;
 
@@ -43,7 +46,7 @@ export async function behave(url: string, id: number, random: () => number): Pro
     return `stalled reader: ${await judge(client, say.repeat(25), true)}`;
   }
   if (dice < 0.15) {
-    const client = send({ tokensPerSecond: 200, prefillMs: random() * 20 });
+    const client = send({ tokensPerSecond: 200, prefillMs: pick([0, 5, 20]) });
     await delay(random() * 60);
     leave(client);
     return 'hang-up at a random moment';

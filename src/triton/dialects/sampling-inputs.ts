@@ -22,6 +22,9 @@ const INPUT_NAMES = {
   min_tokens: ['min_tokens', 'min_length', 'min_new_tokens', 'sampling_param_min_tokens'],
 } as const satisfies Partial<Record<Feature, readonly string[]>>;
 
+/** vLLM's line between sampling and greedy decoding. Far below it, a 32-bit float is zero. */
+export const NEARLY_ZERO = 1e-5;
+
 type Setting = keyof typeof INPUT_NAMES;
 export type SamplingValues = Partial<Record<Setting, number>>;
 
@@ -82,8 +85,11 @@ export class SamplingInputs {
    */
   trtllmValuesOf(request: BackendRequest): SamplingValues {
     const values = this.valuesOf(request);
-    values.min_tokens ||= 1;
-    if (this.has('top_k') && (values.temperature === 0 || values.top_p === 0)) {
+    // The engine's own default, under which the end token cannot come first.
+    if (request.sampling.minTokens === undefined) values.min_tokens = 1;
+    const { temperature = 1, top_p: topP = 1, repetition_penalty: penalty = 1 } = values;
+    values.repetition_penalty = Math.min(Math.max(penalty, NEARLY_ZERO), 1 / NEARLY_ZERO);
+    if (this.has('top_k') && Math.min(temperature, topP) < NEARLY_ZERO) {
       values.temperature = values.top_p = values.top_k = 1;
     }
     return values;

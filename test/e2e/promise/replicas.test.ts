@@ -214,3 +214,17 @@ describe('three simulated replicas', () => {
     await stack.expectGentle();
   });
 });
+
+it('ends an answer where it should, if its replica died just before the end token', async () => {
+  const start = () => startSimulator({ models: ['tensorrt_llm'], tokenizer: SMALL_TOKENIZER });
+  const simulators = await Promise.all([start(), start()]);
+  const stack = await startStack(simulators, { continue_on_failure: true });
+  onTestFinished(async () => void (await Promise.all([stack, ...simulators].map((s) => s.stop()))));
+  await allReady(stack, 2);
+
+  const client = stack.ask('tensorrt_llm', { say: 'one two three', pauseAfter: 3 });
+  await client.tokens(3);
+  await simulators.find(({ journal }) => journal.generations(client.tag).length > 0)!.stop();
+  expect(await client.result()).toMatchObject({ text: ' one two three', done: true });
+  expect(await client.settled()).toMatchObject({ failovers: 1, finish_reason: 'stop' });
+});
