@@ -17,6 +17,7 @@ x-gateway: &gateway
     - BREAKWATER_LOG_LEVEL
     - BREAKWATER_TOKENIZER
     - HF_TOKEN
+    - HF_ENDPOINT
     - OTEL_EXPORTER_OTLP_ENDPOINT
   # Compose stops a gateway before the Triton that it depends on. This covers its drain.
   stop_grace_period: 40s
@@ -47,6 +48,7 @@ services:
   triton:
     build: { context: ., target: demo }
     init: true
+    environment: [HF_TOKEN, HF_ENDPOINT]
     shm_size: 256mb
     volumes: ['cache:/cache']
 
@@ -71,7 +73,7 @@ services:
     profiles: [gpu]
     image: ${TRITON_IMAGE:-nvcr.io/nvidia/tritonserver:24.10-trtllm-python-py3}
     command: [tritonserver, --model-repository=/models]
-    environment: [HF_TOKEN]
+    environment: [HF_TOKEN, HF_ENDPOINT]
     volumes: [*models]
     shm_size: 2gb
     ulimits: { memlock: -1, stack: 67108864 }
@@ -88,10 +90,11 @@ services:
     command: [redis-server, --save, '']
 
 configs:
-  # The tokenizer is the one that the demo's Triton downloads into the shared cache.
+  # A hub id, since on a first start the gateway is up before Triton has downloaded anything.
   demo:
     content: |
-      tokenizer: /cache/breakwater/models/smollm2-135m-instruct-12fd25f77366fa6b3b4b768ec3050bf629380bac
+      tokenizer: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+      context_length: 8192
       models:
         smollm2-135m-instruct: { model: tensorrt_llm }
         ensemble: { model: ensemble }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { SMOLLM2 } from '../../../demo/catalog.js';
 import { cachePath } from '../../../testbed/cache.js';
 import { freePort } from '../../../testbed/free-port.js';
 import { scratchFolder } from '../../../testbed/scratch.js';
@@ -55,10 +56,10 @@ describeOnTriton("the Dockerfile's steps, in clean folders", () => {
   beforeAll(async () => void (stages = await playDockerfile(scratch.path)));
   afterAll(scratch.remove);
 
-  /** This machine's cache stands in for the volume at /cache. */
-  const inside = ({ workdir, env }: Stage) => ({
+  /** `cache` stands for the volume at /cache. It is empty, unless it is this machine's own. */
+  const inside = ({ root, workdir, env }: Stage, cache = join(root, 'cache')) => ({
     cwd: workdir,
-    env: { ...process.env, ...env, XDG_CACHE_HOME: cachePath('..') },
+    env: { ...process.env, ...env, XDG_CACHE_HOME: cache },
   });
 
   it('end with a gateway that runs, without root, build tools or other platforms', async () => {
@@ -74,11 +75,8 @@ describeOnTriton("the Dockerfile's steps, in clean folders", () => {
     const { services, configs } = await compose([]);
     const [tritonPort, port] = [await freePort(), await freePort()];
     const config = join(scratch.path, 'demo.yaml');
-    await writeFile(config, configs.demo.content.replaceAll('/cache/breakwater', cachePath()));
-
-    const demo = stages[services.triton.build.target];
-    const onLoopback = demo.cmd.map((word) => word.replace('0.0.0.0', '127.0.0.1'));
-    await startService([...onLoopback, `--triton-port=${tritonPort}`], inside(demo));
+    expect(configs.demo.content).toContain(`${SMOLLM2.id}@${SMOLLM2.commit}`);
+    await writeFile(config, configs.demo.content);
 
     const image = stages[services.gateway.build.target];
     const command = services.gateway.command.map((word) =>
@@ -89,6 +87,16 @@ describeOnTriton("the Dockerfile's steps, in clean folders", () => {
     const flags = ['--host=127.0.0.1', `--port=${port}`];
     const gateway = await startService([...image.entrypoint, ...command, ...flags], inside(image));
     const url = `http://127.0.0.1:${port}`;
+    // On a first start, Triton spends minutes on its downloads.
+    await gateway.untilOk(`${url}/livez`);
+    expect((await fetch(`${url}/readyz`)).status).toBe(503);
+
+    const demo = stages[services.triton.build.target];
+    const onLoopback = demo.cmd.map((word) => word.replace('0.0.0.0', '127.0.0.1'));
+    await startService(
+      [...onLoopback, `--triton-port=${tritonPort}`],
+      inside(demo, cachePath('..')),
+    );
     await gateway.untilOk(`${url}/readyz`, 480_000);
     const [, ...healthcheck] = services.gateway.healthcheck.test;
     await run(
