@@ -1,7 +1,7 @@
 import { invalidRequest } from '../core/errors.js';
 import type { ChatPrompt } from '../core/request.js';
 import type { Tokenizer } from '../text/tokenizer.js';
-import { templateOf } from './answer/chat-shape.js';
+import { asShown, templateOf } from './answer/chat-shape.js';
 import { checkIds, withBos } from './answer/prompt.js';
 import type { Selection } from './models/registry.js';
 
@@ -27,13 +27,13 @@ export async function tokenize(
   if (prompt.kind === 'text') {
     ids = await tokenizer.encode(prompt.text, { addSpecialTokens });
   } else {
-    const rendered = templateOf(selection.name, text).render(prompt);
+    const rendered = templateOf(selection.name, text).render(asShown(prompt));
     const bos = addSpecialTokens
       ? withBos(rendered.text, tokenizer).slice(0, -rendered.text.length)
       : '';
     ids = (await tokenizer.encode(bos)).concat(await rendered.encode(tokenizer));
   }
-  const spell = (id: number): string => Buffer.from(tokenizer.tokenBytes(id)).toString();
+  const spell = (id: number): string => tokenizer.tokenOf(id) ?? '';
   const strings = request.returnTokenStrings ? ids.map(spell) : undefined;
   return { ids, strings, contextLength: text.contextLength };
 }

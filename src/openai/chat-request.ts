@@ -79,6 +79,8 @@ const readBody = bodyReader(ChatRequestSchema, {
   include_reasoning: refusal("reasoning is sent apart from 'content'. Remove it.", true),
   reasoning: refusal("that is the Responses API's spelling. Use 'reasoning_effort'.", {}),
   enable_thinking: refusal("put it inside 'chat_template_kwargs'."),
+  thinking: refusal("use 'reasoning_effort'."),
+  think: refusal("use 'reasoning_effort'."),
   system: refusal("send it as the first of 'messages', with the role 'system'.", ''),
 });
 

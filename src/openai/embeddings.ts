@@ -44,7 +44,7 @@ export function parseEmbeddingRequest(body: unknown, limits: Limits): ParsedEmbe
 
 export function embeddingResponse(
   { request, encoding }: ParsedEmbeddingRequest,
-  { vectors, promptTokens }: Embeddings,
+  { vectors, promptTokens = 0 }: Embeddings,
 ): object {
   return {
     object: 'list',
@@ -57,8 +57,7 @@ export function embeddingResponse(
           ? Array.from(vector)
           : Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength).toString('base64'),
     })),
-    ...(promptTokens !== undefined && {
-      usage: { prompt_tokens: promptTokens, total_tokens: promptTokens },
-    }),
+    // Unlike a completion's, this is required, so it is zero where nothing can count.
+    usage: { prompt_tokens: promptTokens, total_tokens: promptTokens },
   };
 }

@@ -30,7 +30,7 @@ export const TRUNCATION_REFUSALS: Refusals = {
   truncate_prompt_tokens: refusal(NO_TRUNCATION),
 };
 
-/** Extensions of vLLM's and TensorRT-LLM's own servers, on any route that generates. */
+/** Extensions of other servers, on any route that generates. */
 export const ENGINE_REFUSALS: Refusals = {
   ...TRUNCATION_REFUSALS,
   min_p: refusal(NO_SAMPLER, 0),
@@ -50,6 +50,9 @@ export const ENGINE_REFUSALS: Refusals = {
   guided_choice: refusal(NO_GRAMMAR),
   guided_grammar: refusal(NO_GRAMMAR),
   guided_whitespace_pattern: refusal(NO_GRAMMAR),
+  grammar: refusal(NO_GRAMMAR, ''),
+  json_schema: refusal(NO_GRAMMAR),
+  nvext: refusal("send 'top_k' and its like at the top level, and a schema as the format.", {}),
   structural_tag: refusal(NO_GRAMMAR),
   structured_outputs: refusal(NO_GRAMMAR, {}),
   stop_token_ids: refusal(NO_STOP_IDS, []),

@@ -63,8 +63,8 @@ export function samplingOf(body: SamplingFields, maxTokens: number | undefined):
   if (body.seed !== undefined) sampling.seed = body.seed;
   if (body.min_tokens !== undefined) sampling.minTokens = body.min_tokens;
   if (body.ignore_eos !== undefined) sampling.ignoreEos = body.ignore_eos;
-  const biases = Object.entries(body.logit_bias ?? {});
-  if (biases.length > 0) sampling.logitBias = logitBiasOf(biases);
+  const biases = body.logit_bias && logitBiasOf(Object.entries(body.logit_bias));
+  if (biases?.size) sampling.logitBias = biases;
   return sampling;
 }
 
@@ -72,7 +72,8 @@ export function stopStringsOf({ stop }: SamplingFields, limits: Limits): string[
   if (stop === undefined) return undefined;
   const strings = typeof stop === 'string' ? [stop] : stop;
   checkLimit('stop', strings.length, 'stop strings', limits.stopStrings, 'limits.stop_strings');
-  return [...new Set(strings)].filter((text) => text !== '');
+  // Half a surrogate pair would cut a character, and no backend can encode it.
+  return [...new Set(strings.map((text) => text.toWellFormed()))].filter((text) => text !== '');
 }
 
 function logitBiasOf(entries: readonly [string, unknown][]): Map<number, number> {
@@ -83,7 +84,7 @@ function logitBiasOf(entries: readonly [string, unknown][]): Map<number, number>
       const message = `The keys of 'logit_bias' are token ids from /tokenize, not ${quoted(token)}.`;
       throw invalidRequest('logit_bias', message);
     }
-    if (bias === null) continue;
+    if (bias === null || bias === 0) continue;
     if (typeof bias !== 'number' || Math.abs(bias) > MAX_BIAS) {
       const message = `'logit_bias' for token ${token} must be a number from -100 to 100.`;
       throw invalidRequest('logit_bias', message);

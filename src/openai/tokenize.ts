@@ -16,8 +16,9 @@ export const TokenizeRequestSchema = Type.Object({
   ...CHAT_TOOL_FIELDS,
   reasoning_effort: ReasoningEffortField,
   chat_template_kwargs: TemplateArgumentsField,
+  add_generation_prompt: flagField("False leaves out the opening of the assistant's turn."),
   add_special_tokens: flagField('Adds tokens such as BOS. By default, only to a `prompt`.'),
-  return_token_strs: flagField("Also returns each token's text."),
+  return_token_strs: flagField('Also returns each token as the vocabulary spells it.'),
 });
 
 export const DetokenizeRequestSchema = Type.Object({
@@ -32,7 +33,10 @@ interface TokenizeRequest {
   readonly returnTokenStrings: boolean;
 }
 
-const readTokenizeBody = bodyReader(TokenizeRequestSchema, TEMPLATE_REFUSALS);
+const refusals = Object.entries(TEMPLATE_REFUSALS).filter(
+  ([field]) => !(field in TokenizeRequestSchema.properties),
+);
+const readTokenizeBody = bodyReader(TokenizeRequestSchema, Object.fromEntries(refusals));
 const readDetokenizeBody = bodyReader(DetokenizeRequestSchema);
 
 export function parseTokenizeRequest(body: unknown, limits: Limits): TokenizeRequest {
@@ -51,7 +55,10 @@ export function parseTokenizeRequest(body: unknown, limits: Limits): TokenizeReq
     messages: messagesOf(messages, limits),
     ...chatToolsOf(fields),
     reasoningEffort: fields.reasoning_effort,
-    templateArguments: fields.chat_template_kwargs,
+    templateArguments: {
+      ...(fields.add_generation_prompt === false && { add_generation_prompt: false }),
+      ...fields.chat_template_kwargs,
+    },
   };
   return { model, prompt, addSpecialTokens: addSpecialTokens ?? false, returnTokenStrings };
 }

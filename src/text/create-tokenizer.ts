@@ -61,6 +61,7 @@ export async function createTokenizer(
       return ids;
     },
     decode,
+    tokenOf: (id) => vocabulary.tokenOf(id),
     tokenBytes: (id) => decoding.tokenBytes(id),
     createDetokenizer: (options) => decoding.createDetokenizer(options),
   };

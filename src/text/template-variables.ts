@@ -28,11 +28,15 @@ function reasoningVariables(effort: string | undefined, template: CompiledTempla
   if (effort === undefined) return {};
   if (template.reads('reasoning_effort')) return { reasoning_effort: effort };
   const hasSwitch = template.reads('enable_thinking');
-  if (hasSwitch && effort === 'none') return { enable_thinking: false };
+  // `medium` is OpenAI's default, and `none` asks nothing of a model that never thinks.
+  if (hasSwitch && (effort === 'none' || effort === 'medium')) {
+    return { enable_thinking: effort !== 'none' };
+  }
+  if (effort === 'medium' || (effort === 'none' && !/think>/.test(template.source))) return {};
   throw unsupported(
     'reasoning_effort',
     hasSwitch
-      ? "this model's chat template can only turn thinking on or off. Leave it out to think, or send 'none'."
+      ? "this model's chat template can only turn thinking on or off. Send 'medium' to think, or 'none'."
       : `this model's chat template does not read it. Leave it out, or ${SET_TEMPLATE}.`,
   );
 }

@@ -30,6 +30,8 @@ export interface Tokenizer {
   /** Rejects with `queue_full` when too many texts are waiting. */
   encode(text: string, options?: EncodeOptions): Promise<number[]>;
   decode(ids: readonly number[], options?: { keepSpecialTokens?: boolean }): string;
+  /** The token as the vocabulary spells it, such as `Ġworld`. */
+  tokenOf(id: number): string | undefined;
   /** Empty for an unknown id. */
   tokenBytes(id: number): readonly number[];
   createDetokenizer(options: DetokenizerOptions): Detokenizer;

@@ -79,8 +79,11 @@ describe('embeddings', () => {
     expect(encoded('float').usage).toEqual({ prompt_tokens: 3, total_tokens: 3 });
   });
 
-  it('invents no usage', () => {
-    expect(embeddingResponse(parse({ input: 'a' }), { vectors: [] })).not.toHaveProperty('usage');
+  it('gives a usage of zero where nothing can count', () => {
+    expect(embeddingResponse(parse({ input: 'a' }), { vectors: [] })).toHaveProperty(
+      'usage.total_tokens',
+      0,
+    );
   });
 });
 
@@ -105,7 +108,7 @@ describe('tokenizing', () => {
   it.each([
     [{}, 'prompt'],
     [{ prompt: 'a', messages }, 'prompt'],
-    [{ messages, add_generation_prompt: false }, 'add_generation_prompt'],
+    [{ messages, continue_final_message: true }, 'continue_final_message'],
     [{ messages, chat_template: '{{ 1 }}' }, 'chat_template'],
   ])('refuses %j', async (body, param) => {
     expect((await refusalOf(() => parseTokenizeRequest(body, limits))).param).toBe(param);

@@ -59,13 +59,19 @@ export function backendRequest(endpoint: Endpoint, attempt: Attempt): BackendReq
   };
 }
 
+/** Far past this, adding one to a number no longer changes it. */
+const SEED_RANGE = 2 ** 52;
+
 function samplingOf(sampling: Sampling, { prompt, variant, generatedIds }: Attempt): Sampling {
   const { seed, minTokens } = sampling;
   return {
     ...sampling,
-    seed: seed === undefined ? undefined : seed + variant,
+    seed: seed === undefined ? undefined : (seed % SEED_RANGE) + variant,
+    // An answer that moved may have only its end token left, so its minimum is always stated.
     minTokens:
-      minTokens && Math.max(0, Math.min(minTokens, prompt.maxTokens) - generatedIds.length),
+      minTokens === undefined && generatedIds.length === 0
+        ? undefined
+        : Math.max(0, Math.min(minTokens ?? 0, prompt.maxTokens) - generatedIds.length),
   };
 }
 

@@ -39,10 +39,14 @@ export function templateOf(model: string, text: TextModel): ChatTemplate {
   throw new GatewayError('invalid_request', message, { param: 'messages' });
 }
 
+/** A model that is shown tools calls them, whatever `tool_choice` says. */
+export function asShown(prompt: ChatPrompt): ChatPrompt {
+  return prompt.toolChoice === 'none' ? { ...prompt, tools: undefined } : prompt;
+}
+
 export function shapeChat(prompt: ChatPrompt, context: ChatContext): ChatShape {
   const template = templateOf(context.model, context.text);
-  // A model that is shown tools calls them, whatever `tool_choice` says.
-  const shown = prompt.toolChoice === 'none' ? { ...prompt, tools: undefined } : prompt;
+  const shown = asShown(prompt);
   const plain = template.render(shown);
   const reasoning = reasoningMode(template, plain.text);
   const { opening = '', tools, format, markers = [] } = steer(shown, template, context);

@@ -38,6 +38,11 @@ interface Ending {
   readonly finished?: Promise<FinishReason | undefined>;
 }
 
+/** Text that has lost its end tokens counts short, so it cannot show that the limit was reached. */
+function endsOnlyAtLimit({ request, stop }: Plan): boolean {
+  return request.sampling.ignoreEos === true && stop.length === 0 && !request.format;
+}
+
 /** One choice of an answer: the job behind one backend call. */
 export class Choice implements Job {
   readonly route: Route;
@@ -162,12 +167,12 @@ export class Choice implements Job {
   }
 
   async #announceFinish(known: 'stop' | 'length' | undefined): Promise<FinishReason> {
-    const { owner, index } = this.options;
+    const { owner, index, plan } = this.options;
     const { tokens, reachedLimit } = await this.#count(!this.#transcriber.ended);
     this.completionTokens = tokens;
     owner.progressed(0);
     this.#transcriber.close();
-    const ended = known ?? (reachedLimit ? 'length' : 'stop');
+    const ended = known ?? (reachedLimit || endsOnlyAtLimit(plan) ? 'length' : 'stop');
     const reason = ended === 'stop' && this.#transcriber.calledTools ? 'tool_calls' : ended;
     owner.emit({ type: 'finish', choice: index, reason });
     owner.finished();

@@ -161,7 +161,8 @@ function needsCount(
   prompt: string,
   { text, request, endpoints, mustCount }: PromptContext,
 ): boolean {
-  if (mustCount || endpoints.some(({ backend }) => !backend.countsTokens)) return true;
+  if (mustCount || prompt === '' || endpoints.some(({ backend }) => !backend.countsTokens))
+    return true;
   const mostTokens = Buffer.byteLength(prompt) + 2;
   return mostTokens + (request.maxTokens ?? Infinity) > promptCapacity(text);
 }

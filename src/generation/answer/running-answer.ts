@@ -102,7 +102,8 @@ export class RunningAnswer implements Answer, ChoiceOwner {
     const grant = caller.admit && this.listener ? await caller.admit(demandOf(plan)) : undefined;
     if (!this.listener) {
       grant?.settle(0);
-      return this.#reportEarlyDeparture(plan);
+      this.#reportEarlyDeparture(plan);
+      return;
     }
 
     this.#reservation =

@@ -1,17 +1,23 @@
-import type { Delta, TokenLogprob } from '../../core/answer.js';
+import type { Delta } from '../../core/answer.js';
 import type { BackendOutput } from '../../core/backend.js';
-import { createOutputParser, type OutputParser } from '../../text/parsers/output-parser.js';
+import {
+  createOutputParser,
+  END_THINK,
+  type OutputParser,
+} from '../../text/parsers/output-parser.js';
 import { StopMatcher } from '../../text/stop-matcher.js';
 import type { Detokenizer } from '../../text/tokenizer.js';
-import { describeLogprob } from './logprobs.js';
+import { describeLogprob, PendingLogprobs } from './logprobs.js';
 import type { Plan, PromptPlan } from './plan.js';
 
 /** Makes one choice's deltas from a backend's outputs: decode, find the end, then parse. */
 export class Transcriber {
-  /** A stop string or an end token was seen. Nothing more may be pushed. */
+  /** A stop string, an end token or a surplus call was seen. Nothing more may be pushed. */
   ended = false;
   #opening: string;
-  #logprobs: TokenLogprob[] = [];
+  /** As with OpenAI, only content has logprobs: not reasoning, and nothing from a call onwards. */
+  #logprobs: PendingLogprobs | undefined;
+  #hasContent = false;
   #detokenizer: Detokenizer | undefined;
   #matcher: StopMatcher | undefined;
   readonly #parser: OutputParser | undefined;
@@ -24,6 +30,7 @@ export class Transcriber {
     private readonly emit: (delta: Delta) => void,
   ) {
     const { chat, source } = prompt;
+    if (plan.request.logprobs !== undefined) this.#logprobs = new PendingLogprobs();
     this.#parser =
       chat && createOutputParser({ choice, ...chat.parsing }, (delta) => this.#send(delta));
     this.#endIds = plan.request.sampling.ignoreEos ? [] : plan.text.endTokens.map(({ id }) => id);
@@ -41,7 +48,7 @@ export class Transcriber {
     if (output.logprobs) this.#noteLogprobs(output);
     const text = output.ids ? this.#decode(output.ids) : (output.text ?? '');
     this.#release(matcher.push(text));
-    this.ended ||= matcher.matched;
+    this.ended ||= matcher.matched || this.#parser?.cutShort === true;
   }
 
   /** Releases what was held back. */
@@ -51,9 +58,9 @@ export class Transcriber {
     if (matcher && !matcher.matched) this.#release(matcher.push(this.#detokenizer?.flush() ?? ''));
     if (matcher && !matcher.matched) this.#release(matcher.flush());
     this.#parser?.end();
-    if (this.#logprobs.length > 0 && !matcher?.matched && !this.calledTools) {
-      this.#send({ type: 'text', choice: this.choice, text: '' });
-    }
+    // What is left has no text of its own, unless it is a stop string, which the backend may cut.
+    const logprobs = this.plan.stop.length > 0 ? undefined : this.#contentLogprobs()?.takeAll();
+    if (logprobs?.length) this.emit({ type: 'text', choice: this.choice, text: '', logprobs });
   }
 
   #open(): void {
@@ -85,7 +92,7 @@ export class Transcriber {
     const { request, text } = this.plan;
     for (const entry of logprobs) {
       if (entry.id !== undefined && this.#isEnd(entry.id)) return;
-      this.#logprobs.push(describeLogprob(entry, request.logprobs ?? 0, text.tokenizer));
+      this.#logprobs?.add(describeLogprob(entry, request.logprobs ?? 0, text.tokenizer));
     }
   }
 
@@ -95,11 +102,16 @@ export class Transcriber {
     else this.#send({ type: 'text', choice: this.choice, text });
   }
 
-  /** Logprobs go out with the text that they were held back with. OpenAI has none for the rest. */
   #send(delta: Delta): void {
-    if (this.#logprobs.length === 0) return this.emit(delta);
-    const logprobs = this.#logprobs;
-    this.#logprobs = [];
-    this.emit(delta.type === 'text' ? { ...delta, logprobs } : delta);
+    if (!this.#logprobs) return this.emit(delta);
+    if (delta.type === 'tool-call') this.#logprobs = undefined;
+    const logprobs = delta.type === 'text' ? this.#contentLogprobs()?.take(delta.text) : undefined;
+    this.emit(delta.type === 'text' && logprobs?.length ? { ...delta, logprobs } : delta);
+  }
+
+  #contentLogprobs(): PendingLogprobs | undefined {
+    if (!this.#hasContent && this.#parser?.reasoned) this.#logprobs?.dropThrough(END_THINK);
+    this.#hasContent = true;
+    return this.#logprobs;
   }
 }

@@ -1,11 +1,18 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Departure, Embeddings } from '../../core/answer.js';
 import type { Caller } from '../../core/caller.js';
-import { GatewayError, invalidRequest } from '../../core/errors.js';
+import { GatewayError, invalidRequest, unsupported } from '../../core/errors.js';
 import type { AbandonCause } from '../../core/observer.js';
 import type { EmbeddingRequest } from '../../core/request.js';
 import type { TextModel } from '../../text/text-model.js';
 import { estimateTokens } from '../answer/demand.js';
-import { checkCharacters, checkIds, checkTokens, spell } from '../answer/prompt.js';
+import {
+  checkCharacters,
+  checkIds,
+  checkTokens,
+  requireTokenizer,
+  spell,
+} from '../answer/prompt.js';
 import type { AnswerServices } from '../answer/running-answer.js';
 import type { CallRecord, Route } from '../calls/job.js';
 import type { SupervisedCall } from '../calls/supervised-call.js';
@@ -57,7 +64,7 @@ export class RunningEmbedding {
   async #run(refusal: GatewayError | undefined): Promise<void> {
     if (refusal) throw refusal;
     const { request, caller, services } = this;
-    const { name, model } = services.registry.select(request.model, caller);
+    const { name, model, lora } = services.registry.select(request.model, caller);
     const text = model.open();
     const route: Route = {
       model: name,
@@ -68,6 +75,9 @@ export class RunningEmbedding {
         'model',
         `'${name}' generates text and cannot embed. Use an embedding model.`,
       );
+    }
+    if (lora !== undefined) {
+      throw unsupported('model', 'an embedding cannot use a LoRA adapter. Name the base model.');
     }
     const takesIds = route.endpoints().every(({ backend }) => backend.embeds === 'text-or-tokens');
     const inputs: Input[] = [];
@@ -141,6 +151,10 @@ export class RunningEmbedding {
       if (!vectors.every((vector) => vector !== undefined)) {
         throw new GatewayError('backend_error', 'The model answered without a vector.');
       }
+      // JSON would turn these into nulls.
+      if (!vectors.every((vector) => vector.every(Number.isFinite))) {
+        throw new GatewayError('backend_error', "The model's vector holds NaN or an infinity.");
+      }
       this.listener({
         vectors: vectors.map((vector) => shorten(vector, this.request.dimensions)),
         promptTokens,
@@ -161,13 +175,22 @@ async function prepare(
   if (typeof input !== 'string') {
     checkTokens(input.length, limits, 'input');
     checkIds(input, text, 'input');
-    const value = takesIds ? input : await spell(input, text, { param: 'input', exactly: true });
+    const value = takesIds ? input : await textOf(input, text);
     return { value, tokens: input.length, charge: input.length };
   }
   checkCharacters(input, limits, 'input');
   const tokens = (await text.tokenizer?.encode(input, { addSpecialTokens: true }))?.length;
   if (tokens !== undefined) checkTokens(tokens, limits, 'input');
   return { value: input, tokens, charge: tokens ?? estimateTokens(input) };
+}
+
+/** The model's tokenizer adds its own `[CLS]` and the like, so ids that have them lose them here. */
+async function textOf(ids: readonly number[], text: TextModel): Promise<string> {
+  const tokenizer = requireTokenizer(text, 'input');
+  const plain = tokenizer.decode(ids);
+  if (isDeepStrictEqual(await tokenizer.encode(plain, { addSpecialTokens: true }), ids))
+    return plain;
+  return spell(ids, text, { param: 'input', exactly: true });
 }
 
 function sum(values: readonly number[]): number {

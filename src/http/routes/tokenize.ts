@@ -15,9 +15,13 @@ import {
 export function registerTokenize(app: FastifyInstance, registry: Registry, limits: Limits): void {
   const config = { metered: true };
   const select = (model: string | undefined, caller: Caller): Selection => {
-    const name = model ?? registry.list(caller)[0];
-    if (name === undefined) throw invalidRequest('model', "Name a 'model': none is listed now.");
-    return registry.select(name, caller);
+    if (model !== undefined) return registry.select(model, caller);
+    const all = registry.list(caller).map((name) => registry.select(name, caller));
+    const [first, ...others] = all.filter(({ model }) => model.text?.tokenizer);
+    const tokenizer = first?.model.text?.tokenizer;
+    if (first && others.every(({ model }) => model.text?.tokenizer === tokenizer)) return first;
+    const reason = first ? 'the models have different tokenizers' : 'no listed one has a tokenizer';
+    throw invalidRequest('model', `Name a 'model': ${reason}.`);
   };
 
   app.post(

@@ -26,6 +26,9 @@ type Call =
   | { readonly state: 'held'; name?: string; readonly pieces: string[]; length: number }
   | { readonly state: 'announced'; readonly index: number };
 
+/** Thrown at the name of a call past the one that was allowed. */
+class SurplusCall extends Error {}
+
 const newCall = (): Call => ({ state: 'held', pieces: [], length: 0 });
 
 /**
@@ -33,6 +36,8 @@ const newCall = (): Call => ({ state: 'held', pieces: [], length: 0 });
  * been announced, its arguments stay unfinished, and it does not count as a call that was made.
  */
 export class CallReader implements CallSink {
+  /** The model began a second call where one is allowed, so the answer ends before it. */
+  cutShort = false;
   readonly #content: TrailingSpace;
   #call = newCall();
   #announced = 0;
@@ -61,7 +66,7 @@ export class CallReader implements CallSink {
     const { openers, bareOpeners } = this.options.syntax;
     this.#content.write(leadingSpace + (yield* this.cursor.spaces()));
     if (bareOpeners?.includes(yield* this.cursor.peek())) yield* this.#readCalls('');
-    for (;;) {
+    while (!this.cutShort) {
       const opener = yield* this.cursor.until(openers, this.#content.write);
       if (opener === undefined) break;
       yield* this.#readCalls(opener);
@@ -71,7 +76,10 @@ export class CallReader implements CallSink {
 
   name(name: string): Tool {
     const tool = this.options.definitions.find((definition) => definition.name === name);
-    if (!tool || (this.#announced > 0 && !this.options.parallel)) throw new MalformedCall();
+    if (!tool) throw new MalformedCall();
+    if (!this.options.parallel && this.#completed > 0) throw new SurplusCall();
+    // The one call that was allowed has been announced, and then broke off.
+    if (!this.options.parallel && this.#announced > 0) throw new MalformedCall();
     if (this.#call.state === 'held') this.#call.name = name;
     return tool;
   }
@@ -105,6 +113,8 @@ export class CallReader implements CallSink {
       // Whitespace that was read in search of a further call still parts any text that follows.
       this.#content.write(this.#unclaimed.slice(this.#unclaimed.trimEnd().length));
     } catch (error) {
+      this.cutShort = error instanceof SurplusCall;
+      if (this.cutShort) return;
       if (!(error instanceof MalformedCall)) throw error;
       this.#call = newCall();
       this.#content.write(this.#unclaimed);

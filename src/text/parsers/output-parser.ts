@@ -8,7 +8,7 @@ import { guided } from './guided.js';
 import { TrailingSpace } from './trailing-space.js';
 
 const THINK = '<think>';
-const END_THINK = '</think>';
+export const END_THINK = '</think>';
 
 /** `detect`: the answer may begin with a `<think>` block. `open`: the prompt has begun one. */
 export type ReasoningMode = 'none' | 'detect' | 'open';
@@ -20,7 +20,7 @@ export interface OutputParserOptions {
     /** `guided` reads what `forcedCallSchema` allows. */
     readonly format: ToolFormat | 'guided';
     readonly definitions: readonly Tool[];
-    /** If false, any call after the first is content. */
+    /** If false, the answer ends before a second call. */
     readonly parallel: boolean;
   };
 }
@@ -32,6 +32,10 @@ export interface OutputParser {
   end(): void;
   /** At least one call is complete and well formed. */
   readonly calledTools: boolean;
+  /** The output began with a block of reasoning, even an empty one. */
+  readonly reasoned: boolean;
+  /** The answer is over, whatever else the model writes. */
+  readonly cutShort: boolean;
 }
 
 export function reasoningMode(template: ChatTemplate, renderedText: string): ReasoningMode {
@@ -49,9 +53,12 @@ export function createOutputParser(
   const writeContent: TextSink = (text) => {
     if (text !== '') emit({ type: 'text', choice, text });
   };
-  if (reasoning === 'none' && !tools)
-    return { push: writeContent, end: () => undefined, calledTools: false };
+  if (reasoning === 'none' && !tools) {
+    const flags = { calledTools: false, reasoned: false, cutShort: false };
+    return { push: writeContent, end: () => undefined, ...flags };
+  }
 
+  let reasoned = false;
   const cursor = new Cursor();
   const calls =
     tools &&
@@ -66,6 +73,7 @@ export function createOutputParser(
     // Guided output is JSON from its first token, even where the prompt has opened a block.
     const isOpen = reasoning === 'open' && tools?.format !== 'guided';
     if (reasoning !== 'none' && ((yield* cursor.accept(THINK)) || isOpen)) {
+      reasoned = true;
       yield* readReasoning(cursor, (text) => emit({ type: 'reasoning', choice, text }));
       leadingSpace = '';
     }
@@ -88,6 +96,12 @@ export function createOutputParser(
     },
     get calledTools() {
       return calls?.calledTools ?? false;
+    },
+    get reasoned() {
+      return reasoned;
+    },
+    get cutShort() {
+      return calls?.cutShort ?? false;
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { Feature } from '../../core/backend.js';
 import type { Deployment } from '../deployment.js';
+import { alternativeFor } from './alternatives.js';
 import type { Dialect } from './dialect.js';
 import { isSetting, SamplingInputs } from './sampling-inputs.js';
 import { IncrementalText } from './text-deltas.js';
@@ -37,7 +38,7 @@ export function genericDialect({ model }: Deployment): Dialect {
       if (isSetting(feature)) return sampling.lacks(feature, REMEDY);
       const input = SWITCHES[feature];
       if (input === undefined) {
-        return 'a plain text model has no agreed input for it. Serve the model with vLLM or TensorRT-LLM.';
+        return `a plain text model has no agreed input for it. ${alternativeFor(feature)}`;
       }
       return model.inputs.has(input)
         ? undefined

@@ -1,11 +1,10 @@
 import type { Deployment } from '../deployment.js';
+import { alternativeFor } from './alternatives.js';
 import type { Dialect } from './dialect.js';
 import { isSetting, SamplingInputs } from './sampling-inputs.js';
 import { CumulativeText } from './text-deltas.js';
 import { TextOutputs } from './text-outputs.js';
 import { stopTargetOf } from './trtllm-engine.js';
-
-const REMEDY = "TensorRT-LLM's engine model, or vLLM, takes more.";
 
 /** TensorRT-LLM's LLM API model, which answers with all its text so far. */
 export function llmApiDialect({ model, engine }: Deployment): Dialect {
@@ -27,10 +26,13 @@ export function llmApiDialect({ model, engine }: Deployment): Dialect {
     stopTarget,
     // The release that added the stop request also began to abort on a cancel.
     honoursCancel: stopTarget === model,
-    lacks: (feature) =>
-      isSetting(feature)
-        ? sampling.lacks(feature, REMEDY)
-        : `the LLM API model has no input for it. ${REMEDY}`,
+    lacks(feature) {
+      const remedy = alternativeFor(feature);
+      if (isSetting(feature)) return sampling.lacks(feature, remedy);
+      return feature === 'special_tokens'
+        ? `the LLM API model drops the special tokens that mark a call. ${remedy}`
+        : `the LLM API model has no input for it. ${remedy}`;
+    },
     generation(request) {
       const inputs = sampling.named(sampling.trtllmValuesOf(request));
       inputs.text_input = request.prompt;

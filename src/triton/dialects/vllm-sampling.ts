@@ -1,7 +1,7 @@
 import type { BackendRequest, Feature } from '../../core/backend.js';
 import { minorOf } from '../deployment.js';
 import type { Signature } from '../signature.js';
-import { wrapSeed } from './sampling-inputs.js';
+import { NEARLY_ZERO, wrapSeed } from './sampling-inputs.js';
 
 /** Triton's minor version in each container. */
 const RELEASE = {
@@ -57,7 +57,7 @@ export function vllmLacks(feature: Feature, release: number): string | undefined
 export function samplingParameters(request: BackendRequest, release: number): string {
   const { sampling, stop, endTokens, format } = request;
   // Early releases refuse top_p and top_k beside a temperature of zero.
-  const samples = sampling.temperature !== 0;
+  const samples = (sampling.temperature ?? 1) >= NEARLY_ZERO;
   const topP = samples ? sampling.topP : undefined;
   const guide =
     format && (format.type === 'json_schema' ? { json: format.schema } : { json_object: true });

@@ -1,6 +1,6 @@
 import { Ajv } from 'ajv';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import type { Delta } from '../../../src/core/answer.js';
 import { TOOL_PARSERS, type ToolParserName } from '../../../src/core/settings.js';
 import {
@@ -137,10 +137,25 @@ describe.each(TWO_CALLS)('%s (%#)', (format, output) => {
     }
   });
 
+  it('reads each character a bounded number of times, however long the call', () => {
+    const text = `<think>${'So. '.repeat(500)}</think>${output.replace('北京', 'far '.repeat(500))}`;
+    const spies = (['charAt', 'charCodeAt'] as const).map((name) =>
+      vi.spyOn(String.prototype, name),
+    );
+    const parses = vi.spyOn(JSON, 'parse');
+    const { called } = parse(text.split(''), { format, reasoning: 'detect' });
+    const looked = spies.reduce((sum, spy) => sum + spy.mock.calls.length, 0);
+    const parsed = parses.mock.calls.reduce((sum, [json]) => sum + json.length, 0);
+    vi.restoreAllMocks();
+    expect(called).toBe(true);
+    expect(looked).toBeGreaterThan(text.length);
+    expect(looked + parsed).toBeLessThan(10 * text.length);
+  });
+
   it('makes one call when they may not be parallel', () => {
-    expect(parse([output], { format, parallel: false })).toMatchObject({
+    expect(parse([`${output} More.`], { format, parallel: false })).toMatchObject({
       calls: [BOTH[0]],
-      text: expect.stringContaining('now'),
+      text: '',
     });
   });
 });
