@@ -105,7 +105,7 @@ export function render(): string {
   const noteOf = (reason: string): number => {
     const note = (reason.charAt(0).toUpperCase() + reason.slice(1))
       .replace(/^VLLM/, 'vLLM')
-      .replace(/'\w+' input\. Add one/, 'input of that name. Add one')
+      .replace(/'(?!skip_special_tokens)\w+' input\. Add one/, 'input of that name. Add one')
       .replace(/(?<!\w)'(\w+)'/g, '`$1`')
       .replace(/tensorrt_llm_\d\w+/, 'tensorrt_llm');
     return notes.includes(note) ? notes.indexOf(note) + 1 : notes.push(note);
@@ -129,7 +129,7 @@ A parameter that a model cannot honour gets a 400 that names it and gives the re
 
 ${table(['Parameter', ...columns.map(([name]) => name)], rows)}
 
-The gateway itself does \`stop\`, \`n\`, \`echo\`, \`stream\` and the parsing of tool calls and reasoning, on every backend.
+The gateway itself does \`stop\`, \`n\`, \`echo\`, \`stream\` and the parsing of tool calls and reasoning, on every backend. Where a model streams, it also enforces the token limit. [The API](api.md) describes each of these.
 
 ${notes.map((note, index) => `${index + 1}. ${note}`).join('\n')}
 `;
