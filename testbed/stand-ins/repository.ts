@@ -23,6 +23,11 @@ export interface EngineOptions {
   readonly defaults?: Script;
 }
 
+export interface StandInOptions extends EngineOptions {
+  /** The models that fail to load, each with its error. */
+  readonly loadErrors?: Readonly<Record<string, string>>;
+}
+
 export interface StandIns {
   /** For `--model-repository`. */
   readonly path: string;
@@ -36,7 +41,7 @@ export interface StandIns {
 const PYTHON_PATH = fileURLToPath(new URL('python', import.meta.url));
 
 /** Writes a Triton model repository of scripted models in a new temporary folder. */
-export function writeRepository(kinds: readonly Kind[], options: EngineOptions = {}): StandIns {
+export function writeRepository(kinds: readonly Kind[], options: StandInOptions = {}): StandIns {
   const { tokenizer = TOKENIZERS.qwen3, slots, contextLength } = options;
   const root = mkdtempSync(join(tmpdir(), 'stand-ins-'));
   const write = (path: string, text: string): void => {
@@ -50,7 +55,10 @@ export function writeRepository(kinds: readonly Kind[], options: EngineOptions =
     const settings = { root, tokenizer, release, slots, contextLength, defaults, samplingKeys };
     const files = {
       'config.pbtxt': configText(model),
-      '1/stand-in.json': JSON.stringify(settings),
+      '1/stand-in.json': JSON.stringify({
+        ...settings,
+        loadError: options.loadErrors?.[model.name],
+      }),
       ...ownFiles(model, tokenizer, contextLength),
     };
     for (const [name, text] of Object.entries(files)) write(`models/${model.name}/${name}`, text);

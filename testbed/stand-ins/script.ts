@@ -23,6 +23,8 @@ export interface Script {
   readonly silentAfter?: number;
   /** A stand-in's Python process exits; the simulator drops its connections and its port. */
   readonly dieAfter?: number;
+  /** Stand-ins only: Triton itself dies of a segmentation fault. */
+  readonly crashAfter?: number;
   /** Simulator only: the stream ends there with status OK and no final flag. */
   readonly cutAfter?: number;
   /** Acknowledges stop requests and goes on. */

@@ -1,8 +1,8 @@
 import { startTriton, type TritonOptions } from '../triton/launch.js';
 import type { Kind } from './kinds.js';
-import { type EngineOptions, writeRepository } from './repository.js';
+import { type StandInOptions, writeRepository } from './repository.js';
 
-type Options = EngineOptions & Partial<Omit<TritonOptions, 'repository'>>;
+type Options = StandInOptions & Partial<Omit<TritonOptions, 'repository'>>;
 
 /** A real Triton, 24.10 by default, that serves scripted models of those kinds. */
 export async function startScriptedTriton(kinds: readonly Kind[], options: Options = {}) {

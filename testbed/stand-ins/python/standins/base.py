@@ -26,6 +26,8 @@ class StandIn:
             for output in config["output"]
         }
         self.settings = json.loads(Path(args["model_repository"], "1/stand-in.json").read_bytes())
+        if "loadError" in self.settings:
+            raise RuntimeError(self.settings["loadError"])
         self.release = self.settings["release"]
         journal = Path(self.settings["root"], "journal.jsonl")
         self.journal = os.open(journal, os.O_WRONLY | os.O_APPEND)

@@ -1,6 +1,7 @@
 """The scripted engine: a queue, slots, and one thread for each running request."""
 
 import os
+import signal
 import threading
 import time
 import traceback
@@ -174,6 +175,11 @@ class Engine(StandIn):
         elif faults.get("dieAfter") == count:
             self._end(job, "died")
             os._exit(1)
+        elif faults.get("crashAfter") == count:
+            self._end(job, "died")
+            self.silent.append(job.reply)
+            # The parent of a model's process is the Triton that loaded it.
+            os.kill(os.getppid(), signal.SIGSEGV)
         else:
             return False
         return True
