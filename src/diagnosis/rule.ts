@@ -17,6 +17,8 @@ export interface Rule {
   readonly sample: string;
   /** It often follows from another error, and is folded into that one when there is one. */
   readonly followsOthers?: boolean;
+  /** It covers many causes, so failures share a finding only when they share their words. */
+  readonly catchAll?: boolean;
   readonly cause: string;
   /** `<model>` stands for the first model affected, `<engine>` for the model that it runs. */
   readonly fix: string;

@@ -13,21 +13,22 @@ import { SETTING_RULES } from './rules/settings.js';
 import { UNKNOWN_RULES } from './rules/unknown.js';
 import { VLLM_RULES } from './rules/vllm.js';
 
-const ALL = [
-  ...REPOSITORY_RULES,
-  ...VLLM_RULES,
-  ...RESOURCE_RULES,
-  ...MODEL_FILE_RULES,
-  ...INSTALLATION_RULES,
-  ...ENGINE_RULES,
-  ...REQUEST_RULES,
-  ...SETTING_RULES,
-  ...CRASH_RULES,
-  ...FOLLOW_ON_RULES,
-  ...LIVE_RULES,
-  ...SERVING_RULES,
-  ...UNKNOWN_RULES,
-] as const;
+/** By their headings in the manual. */
+export const RULE_GROUPS = {
+  'The model repository': REPOSITORY_RULES,
+  'vLLM does not start': VLLM_RULES,
+  'Memory, GPUs, processes and ports': RESOURCE_RULES,
+  'Tokenizers and weights': MODEL_FILE_RULES,
+  'Backends, libraries and packages': INSTALLATION_RULES,
+  'TensorRT-LLM engines': ENGINE_RULES,
+  'Refused requests': REQUEST_RULES,
+  'Settings that spoil answers': SETTING_RULES,
+  'Triton crashes': CRASH_RULES,
+  'Failures that follow from others': FOLLOW_ON_RULES,
+  'A running Triton': LIVE_RULES,
+  'How the gateway serves a model': SERVING_RULES,
+  'Anything else': UNKNOWN_RULES,
+} as const;
 
 type NameOf<R> = R extends { id: infer Id extends string }
   ? R extends { variant: infer Variant extends string }
@@ -36,10 +37,10 @@ type NameOf<R> = R extends { id: infer Id extends string }
   : never;
 
 /** An id, or `id/variant`. */
-export type RuleName = NameOf<(typeof ALL)[number]>;
+export type RuleName = NameOf<(typeof RULE_GROUPS)[keyof typeof RULE_GROUPS][number]>;
 
 /** Causes come before their effects. Where several rules match one text, the first wins. */
-export const RULES: readonly Rule[] = ALL;
+export const RULES: readonly Rule[] = Object.values(RULE_GROUPS).flat();
 
 export function ruleNamed(name: RuleName): Rule {
   const [id, variant] = name.split('/');

@@ -64,7 +64,7 @@ export const CRASH_RULES = [
     title: 'Triton crashes',
     severity: 'error',
     pattern:
-      /Signal \((?:4|6|8|11)\) received|Segmentation fault|Aborted \(core dumped\)|terminate called|Process received signal|exited on signal (?:4|6|8|11)\b|exited with code 13[49]|Caught signal 11/,
+      /Signal \((?:4|6|8|11)\) received|Segmentation fault|Aborted \(core dumped\)|terminate called|Process received signal|exited on signal (?:4|6|8|11)\b|exited with code (?:134|139)|Caught signal 11/,
     sample: 'Segmentation fault (core dumped)',
     cause:
       'Triton crashed, and the log does not show where. If it happens when clients leave or time out, a disconnect is the likely cause; if on every request, the engine.',

@@ -86,6 +86,39 @@ export const ENGINE_RULES = [
     fix: 'Rebuild the engine inside the container that serves it, so that both use one TensorRT-LLM version (`pip show tensorrt_llm` prints it).',
   },
   {
+    id: 'kv-cache-too-small',
+    variant: 'tensorrt-llm',
+    title: "TensorRT-LLM's KV cache cannot hold one full sequence",
+    severity: 'error',
+    pattern: /must be large enough to process at least 1 sequence/,
+    sample:
+      'Assertion failed: maxTokensInPagedKvCache (2048) must be large enough to process at least 1 sequence to completion',
+    cause: "The KV cache has room for fewer tokens than the engine's longest sequence.",
+    fix: 'Raise `kv_cache_free_gpu_mem_fraction` or `max_tokens_in_paged_kv_cache` in <model>/config.pbtxt, or rebuild with a smaller `--max_seq_len`.',
+  },
+  {
+    id: 'kv-cache-assertion',
+    title: "An assertion fails in TensorRT-LLM's KV cache",
+    severity: 'error',
+    pattern:
+      /Assertion failed: [^\n]{0,400}kvCacheManager\.cpp|mNextBlocks\.empty\(\)|No free blocks left/,
+    sample: 'Assertion failed: mNextBlocks.empty()',
+    cause:
+      'The KV cache lost track of its blocks, which fails every request in the batch. It is likely a bug in TensorRT-LLM that shows under load, with block reuse or a full cache.',
+    fix: 'Restart Triton with `enable_kv_cache_reuse` set to `false` and `batch_scheduler_policy` to `guaranteed_no_evict`, or upgrade the container and rebuild the engine.',
+  },
+  {
+    id: 'speculative-decoding-mismatch',
+    title: 'Speculative decoding is set up differently from the engine',
+    severity: 'error',
+    pattern:
+      /Assertion failed: [^\n]{0,400}(?:lookahead|medusa|eagle|explicitDraftTokens)\w{0,40}\.(?:cpp|h):/,
+    sample: 'Assertion failed: 8 != 24 (tensorrt_llm/layers/lookaheadDecodingLayer.cpp:60)',
+    cause:
+      'The draft settings in config.pbtxt likely do not give the draft length or the mode that the engine was built for.',
+    fix: "Make `decoding_mode` and its parameters in <model>/config.pbtxt agree with `speculative_decoding_mode` and `max_draft_len` in the engine's config.json, or rebuild without speculative decoding.",
+  },
+  {
     id: 'bfloat16-unsupported',
     title: 'A bfloat16 engine on an early runtime',
     severity: 'warning',

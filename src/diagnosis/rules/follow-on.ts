@@ -30,11 +30,11 @@ export const FOLLOW_ON_RULES = [
     title: "vLLM's engine process failed",
     severity: 'error',
     pattern:
-      /Engine core initialization failed|EngineCore failed to start|Engine process failed to start|EngineDeadError|Background loop has errored|unhealthy vLLM engine/,
+      /\[vllm\] Failed to start engine|Engine core initialization failed|EngineCore failed to start|Engine process failed to start|EngineDeadError|Background loop has errored|unhealthy vLLM engine/,
     sample: 'RuntimeError: Engine core initialization failed. See root cause above.',
     followsOthers: true,
     cause:
-      "vLLM's engine runs in a process of its own, which has failed. The cause is earlier in Triton's log.",
+      "vLLM's engine runs in a process of its own, which has failed. The cause is nearby in Triton's log.",
     fix: 'Run `breakwater doctor --log` on the whole log, stdout included, then restart Triton.',
   },
   {

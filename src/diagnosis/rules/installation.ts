@@ -29,7 +29,8 @@ export const INSTALLATION_RULES = [
     id: 'backend-missing',
     title: 'The image lacks the backend',
     severity: 'error',
-    pattern: /unable to find backend library for backend|unable to find 'libtriton_\w{1,60}\.so'/,
+    pattern:
+      /unable to find backend library for backend|unable to find '(?:libtriton_\w{1,60}\.so|\w{1,60}\/model\.py)'/,
     sample:
       "Invalid argument: unable to find 'libtriton_tensorrtllm.so' or 'tensorrtllm/model.py' for model 'tensorrt_llm'",
     cause:

@@ -42,6 +42,7 @@ export const LIVE_RULES = [
     title: 'A READY model fails a plain request',
     severity: 'error',
     sample: 'The backend failed: ZeroDivisionError: division by zero',
+    catchAll: true,
     cause: 'The model is READY, and failed one short request for a reason that no rule knows.',
     fix: "Run `breakwater doctor --log` on Triton's log, which has the whole error.",
   },

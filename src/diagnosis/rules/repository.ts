@@ -26,6 +26,19 @@ export const REPOSITORY_RULES = [
   },
   {
     id: 'config-invalid',
+    variant: 'python',
+    title: 'config.pbtxt lacks something that model.py looks up',
+    severity: 'error',
+    pattern:
+      /(?:'NoneType' object is not subscriptable|KeyError: '\w{1,80}')[\s|]{0,400}At:[\s|]{0,400}\S{0,300}model\.py\(\d+\): initialize/,
+    sample:
+      "TypeError: 'NoneType' object is not subscriptable\n\nAt:\n  /models/llama/1/model.py(40): initialize",
+    cause:
+      'While starting, model.py likely looked up an output or a parameter that config.pbtxt does not have. The two files are then from different releases, or a tensor was renamed.',
+    fix: "Take <model>/config.pbtxt from the same release as model.py, and keep its names. vLLM's output is `text_output`.",
+  },
+  {
+    id: 'config-invalid',
     title: 'config.pbtxt is incomplete or contradicts itself',
     severity: 'error',
     pattern:
@@ -62,7 +75,7 @@ export const REPOSITORY_RULES = [
     title: "A model's own file is missing",
     severity: 'error',
     pattern:
-      /model\.(?:py|json|yaml)\b[^\n]{0,40}(?:does not exist|not found)|(?:No such file or directory|[Ff]ailed to open text file for read|Python model file not found|unable to find)[^\n]{0,300}(?:model\.(?:py|json|yaml)|config\.pbtxt)/,
+      /model\.(?:py|json|yaml)\b[^\n]{0,40}(?:does not exist|not found)|(?:No such file or directory|[Ff]ailed to open text file for read|Python model file not found|unable to find '\/)[^\n]{0,300}(?:model\.(?:py|json|yaml)|config\.pbtxt)/,
     sample: "FileNotFoundError: [Errno 2] No such file or directory: '/models/llama/1/model.json'",
     cause:
       'A file that the backend reads is not there: config.pbtxt, or in the version folder model.py (Python), model.json (vLLM) or model.yaml (the LLM API).',

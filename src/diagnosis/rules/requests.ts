@@ -52,9 +52,10 @@ export const REQUEST_RULES = [
     id: 'unary-call-on-decoupled',
     title: 'A decoupled model refuses a plain call',
     severity: 'warning',
-    pattern: /(?:doesn't|does not) support models with decoupled transaction policy/,
+    pattern:
+      /(?:doesn't|does not) support models with decoupled transaction policy|generate expects model to produce exactly 1 response/,
     sample: "ModelInfer RPC doesn't support models with decoupled transaction policy",
-    cause: 'A decoupled model answers only on a stream.',
+    cause: 'A decoupled model can give any number of responses, so it answers only on a stream.',
     fix: "Call it through the gateway, gRPC's ModelStreamInfer or HTTP's `generate_stream`.",
   },
   {

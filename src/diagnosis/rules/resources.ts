@@ -40,6 +40,18 @@ export const RESOURCE_RULES = [
   },
   {
     id: 'world-size-mismatch',
+    variant: 'gpus',
+    title: 'The engine needs more GPUs than this node has',
+    severity: 'error',
+    pattern: /GPUs per node \d+ must be at least/,
+    sample:
+      'Assertion failed: Number of GPUs per node 2 must be at least as large as TP (8) * PP (1)',
+    cause:
+      'The engine has more ranks than this node shows GPUs. Early TensorRT-LLM versions likely cannot spread one engine over several nodes.',
+    fix: 'Give the container one GPU for each rank (`--gpus all`, `CUDA_VISIBLE_DEVICES`), or rebuild the engine with a smaller `--tp_size` and `--pp_size`.',
+  },
+  {
+    id: 'world-size-mismatch',
     title: "The number of processes is not the engine's world size",
     severity: 'error',
     pattern:
@@ -50,11 +62,22 @@ export const RESOURCE_RULES = [
     fix: "Start it with `python3 scripts/launch_triton_server.py --world_size N`, where N is `world_size` in the engine's config.json, or rebuild the engine for the GPUs that you have.",
   },
   {
+    id: 'mpi-launch-failed',
+    title: 'MPI cannot start the ranks',
+    severity: 'error',
+    pattern:
+      /(?:ORTE|PRTE|mpirun) (?:was unable to|does not know how to|has lost communication)|not enough slots available|attempt to run as root|error occurred in MPI_Init|(?:orte|opal|ompi_rte)_init failed|(?:mpirun|orted): (?:command )?not found/,
+    sample: 'There are not enough slots available in the system to satisfy the 4 slots',
+    cause:
+      'MPI failed before any model was loaded. It likely cannot reach another node or find its programs there, counts fewer cores than ranks, or refuses to run as root.',
+    fix: 'Make `mpirun --allow-run-as-root --oversubscribe -n N hostname` work first. Across nodes, each needs the same image and `PATH`, and SSH without a password.',
+  },
+  {
     id: 'gpu-unavailable',
     title: 'The model cannot reach a GPU',
     severity: 'error',
     pattern:
-      /CUDA driver version is insufficient|no CUDA-capable device|Found no NVIDIA driver|No CUDA GPUs are available|has kind KIND_GPU but (?:no GPUs|server does not support)|invalid device ordinal|specifies invalid or unsupported gpu id|lib(?:cuda|nvidia-ml)\.so\.1: cannot open|Failed to infer device type|unsupported display driver|forward compatibility was attempted|PTX was compiled with an unsupported toolchain/,
+      /CUDA driver version is insufficient|no CUDA-capable device|Found no NVIDIA driver|No CUDA GPUs are available|has kind KIND_GPU but (?:no GPUs|server does not support)|invalid device ordinal|specifies invalid or unsupported gpu id|lib(?:cuda|nvidia-ml)\.so\.1: cannot open|could not select device driver|Failed to infer device type|unsupported display driver|forward compatibility was attempted|PTX was compiled with an unsupported toolchain/,
     sample:
       'instance group tensorrt_llm_0 of model tensorrt_llm has kind KIND_GPU but no GPUs are available',
     cause:

@@ -51,6 +51,7 @@ export const SERVING_RULES = [
     title: 'A hang-up stops the engine',
     severity: 'info',
     sample: 'on_disconnect: stop',
+    catchAll: true,
     cause:
       "A hang-up costs a few tokens: the gateway sends the backend's stop request, and reads the stream to its end.",
     fix: 'Nothing to fix.',
@@ -61,6 +62,7 @@ export const SERVING_RULES = [
     title: 'A hang-up cancels the call',
     severity: 'info',
     sample: 'on_disconnect: cancel',
+    catchAll: true,
     cause:
       'A hang-up cancels the call, which costs a few tokens where the backend honours it. The doctor never cancels, so this is untested.',
     fix: 'Nothing to fix.',
@@ -71,6 +73,7 @@ export const SERVING_RULES = [
     title: 'A hang-up is drained',
     severity: 'info',
     sample: 'on_disconnect: drain',
+    catchAll: true,
     cause:
       'A hang-up costs the rest of the generation, up to its token limit: the gateway reads it and throws it away.',
     fix: 'Keep `max_tokens` low. What can be stopped: the ensemble and the inner model of TensorRT-LLM, and vLLM on Triton 25.04 or later.',
@@ -80,6 +83,7 @@ export const SERVING_RULES = [
     title: 'A model that only embeds',
     severity: 'info',
     sample: 'Served as embedding',
+    catchAll: true,
     cause: 'A hang-up costs nothing more than the request itself.',
     fix: 'Nothing to fix.',
   },

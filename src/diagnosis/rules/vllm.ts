@@ -15,6 +15,18 @@ export const VLLM_RULES = [
     fix: 'In model.json, lower `max_model_len` or raise `gpu_memory_utilization` (the sample file has 0.5). Otherwise use a quantized model or a larger `tensor_parallel_size`.',
   },
   {
+    id: 'vllm-version-mismatch',
+    title: "Triton's vLLM backend does not fit the installed vLLM",
+    severity: 'error',
+    pattern:
+      /(?<!EngineArgs\.__init__\(\) )(?:got an unexpected keyword argument|required positional argument)[^]{0,2000}?backends\/vllm\//,
+    sample:
+      "TypeError: from_engine_args() got an unexpected keyword argument 'usage_context'\n  /opt/tritonserver/backends/vllm/model.py(120): initialize",
+    cause:
+      "The backend's model.py calls vLLM in a way that the installed version does not accept, so the two likely come from different releases.",
+    fix: 'Use the `tritonserver:YY.MM-vllm-python-py3` image as it comes, or install the vLLM version that the release notes of your backend name: `pip install vllm==VERSION`.',
+  },
+  {
     id: 'out-of-memory',
     variant: 'gpu-in-use',
     title: 'Another process holds the GPU memory that vLLM wants',

@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/finding.js';
+import { RULES } from '../../diagnosis/rules.js';
 
-/** Ids whose findings share a cause only when they share their words. */
-const CATCH_ALLS = ['model-load-failed', 'test-generation-failed', 'model-served'];
+const CATCH_ALLS = RULES.filter(({ catchAll }) => catchAll).map(({ id }) => id);
 
 /** One finding for each cause, however many models and replicas show it. */
 export function merged(findings: readonly Finding[]): Finding[] {

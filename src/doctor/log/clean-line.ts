@@ -16,14 +16,21 @@ const PREFIX = new RegExp(`^(?:${PREFIXES.map((prefix) => prefix.source).join('|
 /** Colour codes whose escape character was spelt out, or lost, on the way. */
 const SPELT_COLOUR = /(?:\^\[|\\u001b|\\x1b|\\033|#033|\\e|[␛\uFFFD])\[[\d;]{0,20}[mK]/gi;
 const NEEDS_REPAIR = /[^\t -[\]_-~]/;
+/** vLLM logs each prompt as a Python string. Errors that a user asks about are not Triton's. */
+const LOGGED_PROMPT =
+  /(Received request \S{1,200} prompt: )(['"]).*?(?:(?<!\\)\2(?=, \w{0,9}params)|$)/g;
 /** Where Docker, journald and cloud collectors keep the line in their JSON. */
 const JSON_FIELDS = ['log', 'message', 'MESSAGE', 'textPayload'];
 
 /** The line as its program wrote it: without wrapping, colours, prefixes, escapes or curly quotes. */
 export function cleanLine(raw: string): string {
-  const text = raw.startsWith('{"') ? unwrapJson(raw) : raw;
+  const line = raw.startsWith('{"') ? unwrapJson(raw) : raw;
+  const text = line.includes(' prompt: ') ? line.replace(LOGGED_PROMPT, '$1…') : line;
   const plain = NEEDS_REPAIR.test(text) || text.includes('#033') ? repair(text) : text;
-  return plain.replace(PREFIX, '');
+  const prefix = PREFIX.exec(plain)?.[0] ?? '';
+  const rest = plain.slice(prefix.length);
+  // Lines that were run together each keep their service's name.
+  return prefix.endsWith('| ') ? rest.replaceAll(prefix, '') : rest;
 }
 
 function repair(text: string): string {

@@ -7,7 +7,7 @@ import { failureIn } from './failure.js';
 import { readLines } from './lines.js';
 import { MessageSplitter } from './messages.js';
 
-const PHASE = /\] "?(?:(loading: )|Started \w+ ?Service)/;
+const PHASE = /\] +"?(?:(loading: )|Started \w+ ?Service)/;
 
 /** Reads a log of any size as a stream. `file` names it in the evidence. */
 export async function examineLog(

@@ -31,17 +31,17 @@ const RULES_AT = {
   info: WITH_PATTERN.filter((rule) => rule.severity === 'info'),
 };
 const UNMARKED_ERROR =
-  /(?:Error|Exception): \S|^\W{0,3}(?:ERROR|FATAL|[Ee]rror|[Ff]atal)\b[:\]]|Assertion failed|failed to load '[^']+' version|UNAVAILABLE: (?!unloaded)/;
+  /(?:Error|Exception): \S|^\W{0,3}(?:ERROR|FATAL|[Ee]rror|[Ff]atal)\b[:\]]|Assertion failed|Error response from daemon|: (?:command not found|Permission denied|unrecognized option)|[Ee]xec format error|failed to load '[^']+' version|UNAVAILABLE: (?!unloaded)/;
 
 const LOAD_FAILED =
-  /(?:failed to load|Poll failed for model directory) '([^']{1,200})'(?: version \d+)?: /;
+  /(?:failed to load(?: model)?|Poll failed for model directory) '([^']{1,200})'(?: version \d+)?: /;
 const STATUS_ROW = /^\| *([\w.-]{1,200}) *\| *\d+ *\| *(?=UNAVAILABLE)/;
 const DEPENDENCY =
   /ensemble '?([\w.-]{1,200})'? (?:depends on '|contains models that are not available[^:]{0,20}: )([\w.-]{1,200})/;
 const MENTION =
-  /(?:in ensemble|for model) '([^']{1,200})'|(?:instance|process) '([^']{1,200}?)(?:_\d+){1,2}'/;
+  /(?:in ensemble|for model) '([^']{1,200})'|(?:instance|process) '([^']{1,200}?)(?:_\d+){1,2}'|in ensemble ([\w.-]{1,200}), /;
 const LEAD_IN = new RegExp(
-  `^(?:${TRITON_HEADER.source} "?)?(?:ERROR: Failed to create instance: |Failed to initialize Python stub[\\w -]{0,30}: )?`,
+  `^(?:${TRITON_HEADER.source} +"?)?(?:ERROR: Failed to create instance: |Failed to (?:pre)?initialize Python stub[\\w -]{0,30}: )?`,
 );
 const REASON = /(?:Error|Exception|what\(\)): |\[ERROR\] /;
 const STEP_REASON = /loading failed with error: (?:version \d+ is at \w+ state: )?/;
@@ -99,7 +99,7 @@ function subjectOf(head: string): Pick<Failure, 'models' | 'role'> & { reasonAt:
     return { models: failed.slice(1), role: row ? 'repeat' : 'load', reasonAt };
   }
   const mention = MENTION.exec(head);
-  const model = mention?.[1] ?? mention?.[2];
+  const model = mention?.[1] ?? mention?.[2] ?? mention?.[3];
   return { models: model ? [model] : [], role: 'other', reasonAt: 0 };
 }
 

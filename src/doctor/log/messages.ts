@@ -1,13 +1,17 @@
-import { type Level, type Marker, markersIn } from './markers.js';
+import { type Level, type Marker, markersIn, TRITON_HEADER } from './markers.js';
 
 const MAX_MESSAGE_CHARS = 65_536;
 
 /** Triton logs these at the info level, though they report a failure. */
 const FAILURE_AS_INFO =
-  /\] "?(?:Failed to initialize Python stub|Infer failed|Failed to process the request|\[vllm\] (?:Error|Failed))/;
+  /pb_stub\.cc:\d+\] +"?(?:Failed|An error)|\] +"?(?:Failed to initialize Python stub|Infer failed|Failed to process the request|\[vllm\] (?:Error|Failed))/;
 /** A healthy Triton says these where it has no GPU, or no access to GPU metrics. */
 const HARMLESS =
-  /CudaDriverHelper has not been initialized|Failed to initialize (?:NVML|CUDA memory manager)|CacheManager Init Failed|DCGM|Unable to (?:allocate pinned system memory|register cu\w+ factory)/;
+  /CudaDriverHelper has not been initialized|unable to create stream for |Failed to initialize (?:NVML|CUDA memory manager)|CacheManager Init Failed|DCGM|Unable to (?:allocate pinned system memory|register cu\w+ factory)/;
+const HEADER_ALONE = new RegExp(`^(?=[EF])${TRITON_HEADER.source}[ "]*$`);
+/** A Python exception that was pasted without its logger's header, and the stack below it. */
+const EXCEPTION = /^[\w.]{0,80}(?:Error|Exception): \S/;
+const STACK = /^(?:\s|At:|\/)/;
 /** A table wraps a long cell over further rows, in the middle of a word if need be. */
 const WRAPPED_CELL = /^\|\s+\|\s+\| (.*)$/s;
 const CELL_END = / \|\s*$/;
@@ -25,7 +29,7 @@ export interface Message {
 
 interface OpenError {
   readonly parts: [Part, ...Part[]];
-  readonly style: Marker['style'];
+  readonly style: Marker['style'] | 'exception';
   chars: number;
 }
 
@@ -47,6 +51,7 @@ export class MessageSplitter {
       this.#sawMarker = true;
       const before = text.slice(start, marker.index);
       if (marker.style === 'quoted' && this.#isQuotedBy(before, current)) continue;
+      if (marker.level === 'error' && HEADER_ALONE.test(before)) continue;
       this.#add({ text: before, line }, current);
       start = marker.index;
       current = marker;
@@ -69,19 +74,24 @@ export class MessageSplitter {
   #add(part: Part, marker: Marker | undefined): void {
     if (!part.text.trim()) return;
     const open = this.#open;
-    const continues = !marker || (marker.style === 'repeated' && open?.style === 'repeated');
-    if (open && continues && open.chars < MAX_MESSAGE_CHARS) return extend(open, part);
+    if (open && continues(open, part.text, marker)) return extend(open, part);
     this.end();
     const level = levelOf(part.text, marker);
     if (level !== 'error') return this.onMessage({ level, parts: [part] });
-    this.#open = { parts: [part], style: marker?.style ?? 'plain', chars: part.text.length };
+    this.#open = { parts: [part], style: marker?.style ?? 'exception', chars: part.text.length };
   }
+}
+
+function continues({ style, chars }: OpenError, text: string, marker: Marker | undefined): boolean {
+  if (chars >= MAX_MESSAGE_CHARS) return false;
+  if (marker) return marker.style === 'repeated' && style === 'repeated';
+  return style !== 'exception' || STACK.test(text);
 }
 
 function levelOf(text: string, marker: Marker | undefined): Message['level'] {
   if (marker?.level === 'info') return FAILURE_AS_INFO.test(text) ? 'error' : 'info';
   if (HARMLESS.test(text) && !text.includes('failed to load')) return 'info';
-  return marker?.level ?? 'unmarked';
+  return marker?.level ?? (EXCEPTION.test(text) ? 'error' : 'unmarked');
 }
 
 function extend(open: OpenError, part: Part): void {

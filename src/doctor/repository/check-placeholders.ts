@@ -32,6 +32,17 @@ export function checkPlaceholders(model: ModelFolder): Problem[] {
   ];
 }
 
+/** Where placeholders stop a load, the harmless ones have the same cause and the same fix. */
+export function withOneTemplateCause(problems: readonly Problem[]): readonly Problem[] {
+  const rule = 'unfilled-template/required' as const;
+  if (!problems.some((problem) => problem.rule === rule)) return problems;
+  const optional = problems.filter((problem) => problem.rule === 'unfilled-template');
+  return [
+    ...problems.filter((problem) => !optional.includes(problem)),
+    ...optional.map((problem) => ({ ...problem, rule })),
+  ];
+}
+
 function leavesOf(field: Field): Field[] {
   return field.scalar ? [field] : field.fields.flatMap(leavesOf);
 }

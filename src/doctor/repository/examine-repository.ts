@@ -7,7 +7,7 @@ import { checkEngine } from './check-engine.js';
 import { checkEnsemble } from './check-ensemble.js';
 import { checkFiles } from './check-files.js';
 import { callees, checkPipeline } from './check-pipeline.js';
-import { checkPlaceholders } from './check-placeholders.js';
+import { checkPlaceholders, withOneTemplateCause } from './check-placeholders.js';
 import { isFolder, namesIn } from './files.js';
 import { ModelFolder } from './model-folder.js';
 import { findingsFrom, type Problem } from './problem.js';
@@ -48,7 +48,7 @@ export function examineRepository(repository: string, release?: Release): Findin
     attempt(name, () => checkEngine(model, release));
     attempt(name, () => [...checkEnsemble(model, models), ...checkPipeline(model, models)]);
   }
-  return findingsFrom(problems, (failed) =>
+  return findingsFrom(withOneTemplateCause(problems), (failed) =>
     [...models.values()].filter((model) => callees(model).includes(failed)).map(({ name }) => name),
   );
 }
