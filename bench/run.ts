@@ -34,7 +34,7 @@ export async function runAll(
     if (known) return known;
     const gateway = await start(contender, backend);
     warmed.set(contender, gateway);
-    await requests(gateway, { atOnce: 32, count: 5000, seconds: 5 });
+    await requests(gateway, { atOnce: 32, count: 15_000, seconds: 10 });
     await streams(gateway, 100, () => 50);
     return gateway;
   }
@@ -61,7 +61,7 @@ export async function runAll(
       throw error;
     } finally {
       await Promise.all(toStop.map((gateway) => gateway?.stop()));
-      backend.pacer.gapMs = TOKEN_MS;
+      Object.assign(backend.pacer, { gapMs: TOKEN_MS, inSteps: true });
     }
   }
 

@@ -8,6 +8,11 @@ export type Emit = (index: number, isLast: boolean) => void;
 export class Pacer {
   /** The time between tokens. Infinity holds an answer after its first token, until `release`. */
   gapMs = TOKEN_MS;
+  /**
+   * An engine that batches in flight gives every answer its next token in the same step. Otherwise
+   * each answer keeps a rhythm of its own, and the gateway is woken for a few tokens at a time.
+   */
+  inSteps = true;
   /** When set, it gets the times at which each answer's tokens were sent, by the answer's length. */
   sentAtMs: Map<number, number[]> | undefined;
   readonly #ticker = new Ticker();
@@ -17,7 +22,8 @@ export class Pacer {
     const { gapMs, sentAtMs } = this;
     const times: number[] = [];
     sentAtMs?.set(tokens, times);
-    let dueMs = performance.now();
+    const nowMs = performance.now();
+    let dueMs = this.inSteps && gapMs === TOKEN_MS ? Math.ceil(nowMs / gapMs) * gapMs : nowMs;
     let index = 0;
     const step = (): void => {
       if (sentAtMs) times.push(performance.now());

@@ -14,11 +14,16 @@ const CAPACITY_PRECISION = 1.06;
 export const tokenCpu: Measure = {
   rows: {
     us: { label: 'CPU a token, µs', charted: true, goal: withinBaseline('us', 0.7, 0.8) },
+    spread: { label: 'The same, out of step', goal: withinBaseline('spread', 0.7, 0.8) },
   },
-  async run({ warm }) {
+  async run({ warm, pacer }) {
     const gateway = await warm();
-    const { cpuUs, result } = await gateway.cpuDuring(() => streams(gateway, 150, () => 300));
-    return { us: cpuUs / checkedTokens(result) };
+    const cost = async (inSteps: boolean) => {
+      pacer.inSteps = inSteps;
+      const { cpuUs, result } = await gateway.cpuDuring(() => streams(gateway, 150, () => 300));
+      return cpuUs / checkedTokens(result);
+    };
+    return { us: await cost(true), spread: await cost(false) };
   },
 };
 

@@ -14,6 +14,9 @@ const HEADERS = {
 /** No blank line follows: in a stream with `id:` lines, the Python SDK would take it for an event. */
 const HEARTBEAT = ': keep-alive\n';
 
+/** A whole number is stored in place, where a fraction is one more object for each token to touch. */
+const wholeMs = (): number => Math.trunc(performance.now());
+
 export interface EventStreamOptions {
   readonly timeouts: Pick<Timeouts, 'heartbeatMs' | 'slowReaderMs'>;
   /** The client has caught up, after `isBehind` was true. */
@@ -28,7 +31,7 @@ export interface EventStreamOptions {
 export class EventStream {
   #state: 'waiting' | 'flowing' | 'behind' | 'closed' = 'waiting';
   #writer: ChunkWriter | undefined;
-  #wroteMs = performance.now();
+  #wroteMs = wholeMs();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -51,7 +54,7 @@ export class EventStream {
   write(frames: string): void {
     if (this.#state === 'closed') return;
     const writer = this.#writer ?? this.#open();
-    this.#wroteMs = performance.now();
+    this.#wroteMs = wholeMs();
     if (frames === '' || writer.write(frames) || this.#state === 'behind') return;
     this.#state = 'behind';
     writer.sink.once('drain', this.#onDrain);
@@ -86,7 +89,7 @@ export class EventStream {
     // The headers and the first events, which come in the same turn, share one packet.
     socket?.cork();
     setImmediate(() => socket?.uncork());
-    raw.writeHead(200, { ...(this.reply.getHeaders() as OutgoingHttpHeaders), ...HEADERS });
+    raw.writeHead(200, Object.assign(this.reply.getHeaders() as OutgoingHttpHeaders, HEADERS));
     this.#state = 'flowing';
     return (this.#writer = chunkWriter(raw));
   }

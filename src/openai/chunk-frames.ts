@@ -13,7 +13,8 @@ export class ChunkFrames {
   readonly #usageSoFar: (() => Usage | undefined) | undefined;
 
   constructor(envelope: object, parsed: ParsedRequest, usageSoFar: () => Usage | undefined) {
-    this.#opening = `data: ${JSON.stringify(envelope).slice(0, -1)},"choices":[`;
+    // Joined, it is one piece of memory. Concatenated, it is a tree that each token would walk.
+    this.#opening = ['data: ', JSON.stringify(envelope).slice(0, -1), ',"choices":['].join('');
     this.#includeUsage = parsed.includeUsage;
     this.#usageSoFar = parsed.continuousUsage ? usageSoFar : undefined;
   }

@@ -3,20 +3,20 @@ import type { Metric, Registry } from 'prom-client';
 /** One model's observations. */
 export class Durations {
   /** The last bound is infinite, so every search ends. */
-  readonly buckets: readonly { readonly boundMs: number; count: number }[];
+  readonly boundsMs: Float64Array;
+  readonly counts: Float64Array;
   sumMs = 0;
 
   constructor(boundsMs: readonly number[]) {
-    this.buckets = [...boundsMs, Infinity].map((boundMs) => ({ boundMs, count: 0 }));
+    this.boundsMs = Float64Array.of(...boundsMs, Infinity);
+    this.counts = new Float64Array(this.boundsMs.length);
   }
 
   observe(ms: number): void {
-    for (const bucket of this.buckets) {
-      if (ms > bucket.boundMs) continue;
-      bucket.count += 1;
-      this.sumMs += ms;
-      return;
-    }
+    let bucket = 0;
+    while (ms > (this.boundsMs[bucket] ?? Infinity)) bucket++;
+    this.counts[bucket] = (this.counts[bucket] ?? 0) + 1;
+    this.sumMs += ms;
   }
 }
 
@@ -45,10 +45,10 @@ export class DurationHistogram {
   }
 
   *#samples(): Iterable<{ metricName: string; labels: object; value: number }> {
-    for (const [model, { buckets, sumMs }] of this.#byModel) {
+    for (const [model, { boundsMs, counts, sumMs }] of this.#byModel) {
       let total = 0;
-      for (const { boundMs, count } of buckets) {
-        total += count;
+      for (const [bucket, boundMs] of boundsMs.entries()) {
+        total += counts[bucket] ?? 0;
         const le = boundMs === Infinity ? '+Inf' : boundMs / 1000;
         yield { metricName: `${this.name}_bucket`, labels: { model, le }, value: total };
       }

@@ -56,10 +56,10 @@ export class CompiledTemplate {
 
   render(variables: JsonObject): string {
     return this.#template.render({
-      ...this.tokens,
       tools: null,
       documents: null,
       add_generation_prompt: true,
+      ...this.tokens,
       ...variables,
       ...PYTHON_STR,
     });

@@ -31,9 +31,12 @@ export class StopMatcher {
   /** Always the start of a stop string. */
   #held = '';
   #matched = false;
+  /** A bit for the first character of each stop string, by its code modulo 32. */
+  readonly #starts: number;
 
   constructor(stops: readonly string[]) {
     this.#stops = stops.filter((stop) => stop !== '').map((stop) => new Progress(stop));
+    this.#starts = this.#stops.reduce((bits, { stop }) => bits | (1 << stop.charCodeAt(0)), 0);
   }
 
   get matched(): boolean {
@@ -42,8 +45,8 @@ export class StopMatcher {
 
   /** Returns what can no longer be part of a stop string. After a match, that is nothing. */
   push(text: string): string {
-    if (this.#stops.length === 0) return text;
     if (this.#matched) return '';
+    if (this.#held === '' && !this.#mayStartStop(text)) return text;
     for (let index = 0; index < text.length; index++) {
       const code = text.charCodeAt(index);
       let matchLength = 0;
@@ -67,6 +70,13 @@ export class StopMatcher {
   flush(): string {
     for (const progress of this.#stops) progress.length = 0;
     return this.#release('', 0, '');
+  }
+
+  #mayStartStop(text: string): boolean {
+    for (let index = 0; this.#starts !== 0 && index < text.length; index++) {
+      if (this.#starts & (1 << text.charCodeAt(index))) return true;
+    }
+    return false;
   }
 
   /** `end` counts from the start of `text`, so a negative one falls within what was held. */

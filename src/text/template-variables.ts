@@ -17,10 +17,10 @@ export function templateVariables(prompt: ChatPrompt, template: CompiledTemplate
     }
   }
   return {
+    messages: prompt.messages.map((message) => templateMessage(message, template)),
     ...reasoningVariables(prompt.reasoningEffort, template),
     ...prompt.templateArguments,
     ...toolVariables(prompt, template),
-    messages: prompt.messages.map((message) => templateMessage(message, template)),
   };
 }
 

@@ -15,7 +15,6 @@ import {
   Metadata,
   status,
   type ChannelOptions,
-  type ClientDuplexStream,
   type StatusObject,
 } from '@grpc/grpc-js';
 import type { TritonSecurity } from '../core/settings.js';
@@ -38,7 +37,9 @@ export interface StreamReader {
 
 export type TlsMode = 'off' | 'one-way' | 'mutual';
 
-export type InferenceStream = Pick<ClientDuplexStream<Buffer, Buffer>, 'cancel'>;
+export interface InferenceStream {
+  cancel(): void;
+}
 
 const { method, typeName } = GRPCInferenceService;
 const STREAM_PATH = `/${typeName}/${method.modelStreamInfer.name}`;
@@ -119,28 +120,38 @@ export class TritonConnection {
       queueMicrotask(() => reader.closed({ code: status.UNAVAILABLE, details }));
       return { cancel: ignore };
     }
-    const headers = this.#headers.clone();
-    if (traceparent && TRACEPARENT.test(traceparent)) headers.set('traceparent', traceparent);
-    // The codec is the identity, because grpc-js cancels a call whose deserializer throws.
-    const stream = this.#client.makeBidiStreamRequest(STREAM_PATH, unchanged, unchanged, headers);
+    // The channel's own call has no codec, whose failure would be a cancel, and no Node stream.
+    const call = this.#client.getChannel().createCall(STREAM_PATH, Infinity, null, null, null);
     this.#openStreams++;
-    stream.on('data', (bytes: Buffer) => reader.message(bytes));
-    stream.on('error', ignore);
-    stream.on('status', (result: StatusObject) => {
-      // The status can overtake messages that the stream has buffered.
-      while (stream.readableLength > 0) stream.read();
-      reader.closed(result);
-      this.#openStreams--;
-      this.#closeIfIdle();
+    call.start(this.#headersWith(traceparent), {
+      onReceiveMetadata: ignore,
+      onReceiveMessage(bytes: Buffer) {
+        reader.message(bytes);
+        call.startRead();
+      },
+      onReceiveStatus: (result) => {
+        reader.closed(result);
+        this.#openStreams--;
+        this.#closeIfIdle();
+      },
     });
-    stream.end(request);
-    return stream;
+    call.sendMessageWithContext({}, request);
+    call.halfClose();
+    call.startRead();
+    return { cancel: () => call.cancelWithStatus(status.CANCELLED, 'Cancelled on client') };
   }
 
   /** Closes once the last stream has ended. Until then, stop requests can still be sent. */
   close(): void {
     if (this.#state === 'open') this.#state = 'closing';
     this.#closeIfIdle();
+  }
+
+  #headersWith(traceparent: string | undefined): Metadata {
+    if (!traceparent || !TRACEPARENT.test(traceparent)) return this.#headers;
+    const headers = this.#headers.clone();
+    headers.set('traceparent', traceparent);
+    return headers;
   }
 
   #closeIfIdle(): void {

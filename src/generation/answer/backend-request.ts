@@ -64,6 +64,7 @@ const SEED_RANGE = 2 ** 52;
 
 function samplingOf(sampling: Sampling, { prompt, variant, generatedIds }: Attempt): Sampling {
   const { seed, minTokens } = sampling;
+  if (seed === undefined && minTokens === undefined && generatedIds.length === 0) return sampling;
   return {
     ...sampling,
     seed: seed === undefined ? undefined : (seed % SEED_RANGE) + variant,

@@ -57,10 +57,14 @@ export class Choice implements Job {
   readonly #generatedIds: number[] | undefined;
   readonly #transcriber: Transcriber;
   readonly #call: SupervisedCall;
+  readonly #owner: ChoiceOwner;
+  readonly #watch: GenerationWatch;
 
   constructor(private readonly options: ChoiceOptions) {
     const { plan, prompt, index, owner, supervisor } = options;
     const { name, model } = plan.selection;
+    this.#owner = owner;
+    this.#watch = options.watch;
     this.route = {
       model: name,
       endpoints: () => model.endpoints.filter(plan.fits),
@@ -104,14 +108,14 @@ export class Choice implements Job {
   }
 
   start(endpoint: Endpoint, listener: BackendListener): BackendCall {
-    const { plan, prompt, index, watch } = this.options;
+    const { plan, prompt, index } = this.options;
     const { backend } = endpoint;
     const request = backendRequest(endpoint, {
       plan,
       prompt,
       variant: index % plan.request.choicesPerPrompt,
       generatedIds: this.#generatedIds ?? [],
-      traceparent: watch.traceparent,
+      traceparent: this.#watch.traceparent,
     });
     this.#endpoint = endpoint;
     this.#streamed = request.stream;
@@ -121,17 +125,16 @@ export class Choice implements Job {
   }
 
   output(output: BackendOutput, gapMs: number | undefined): void {
-    const { prompt, owner, watch } = this.options;
     const before = this.tally.tokens;
-    const isPastLimit = before >= prompt.maxTokens && this.#cutsAtLimit;
+    const isPastLimit = this.#cutsAtLimit && this.reachedLimit();
     if (isPastLimit && (output.text || output.ids?.length)) this.cut('length');
     this.tally.add(output);
     if (this.#ending) return;
 
-    if (gapMs !== undefined) watch.tokenGap(gapMs);
+    if (gapMs !== undefined) this.#watch.tokenGap(gapMs);
     if (output.ids) this.#generatedIds?.push(...output.ids);
     this.#reported = output.finishReason ?? this.#reported;
-    owner.progressed(this.tally.tokens - before);
+    this.#owner.progressed(this.tally.tokens - before);
     this.#transcriber.push(output);
     if (this.#transcriber.ended) this.cut('stop');
   }
@@ -145,13 +148,13 @@ export class Choice implements Job {
   }
 
   reachedLimit(): boolean {
-    return this.tally.tokens >= this.options.prompt.maxTokens;
+    return this.tally.tokens >= this.tally.maxTokens;
   }
 
   fail(error: GatewayError): void {
     if (this.#ending) return;
     this.#ending = { atTokens: this.tally.tokens, error };
-    this.options.owner.failed(error);
+    this.#owner.failed(error);
   }
 
   settled(record: CallRecord): void {
@@ -160,22 +163,22 @@ export class Choice implements Job {
 
   #finish(known: 'stop' | 'length' | undefined): Ending {
     const finished = this.#announceFinish(known).catch((thrown: unknown) => {
-      this.options.owner.failed(GatewayError.from(thrown));
+      this.#owner.failed(GatewayError.from(thrown));
       return undefined;
     });
     return (this.#ending = { atTokens: this.tally.tokens, finished });
   }
 
   async #announceFinish(known: 'stop' | 'length' | undefined): Promise<FinishReason> {
-    const { owner, index, plan } = this.options;
+    const { index, plan } = this.options;
     const { tokens, reachedLimit } = await this.#count(!this.#transcriber.ended);
     this.completionTokens = tokens;
-    owner.progressed(0);
+    this.#owner.progressed(0);
     this.#transcriber.close();
     const ended = known ?? (reachedLimit || endsOnlyAtLimit(plan) ? 'length' : 'stop');
     const reason = ended === 'stop' && this.#transcriber.calledTools ? 'tool_calls' : ended;
-    owner.emit({ type: 'finish', choice: index, reason });
-    owner.finished();
+    this.#owner.emit({ type: 'finish', choice: index, reason });
+    this.#owner.finished();
     return reason;
   }
 
@@ -187,13 +190,13 @@ export class Choice implements Job {
         ? this.completionTokens
         : (await this.#count(false).catch(() => undefined))?.tokens;
     const { abandonment } = record;
-    this.options.owner.settled(completionTokens ?? this.tally.tokens);
-    this.options.watch.settled({
-      ...record,
+    this.#owner.settled(completionTokens ?? this.tally.tokens);
+    this.#watch.settled({
       promptTokens: this.promptTokens,
       completionTokens,
       finishReason,
       error: ending.error,
+      ...record,
       abandonment: abandonment && {
         ...abandonment,
         tokensAfter: this.#streamed ? tokensAfter : 0,

@@ -130,7 +130,8 @@ async function planPrompt(source: Prompt, context: PromptContext): Promise<Promp
   const isCautious = !room || endpoints.some(({ policy }) => policy.action === 'drain');
   const wanted = request.maxTokens ?? (isCautious ? CAUTIOUS_MAX_TOKENS : Infinity);
   return {
-    ...encoded,
+    text: encoded.text,
+    ids: encoded.ids,
     source,
     chat,
     maxTokens: Math.min(wanted, room ?? text.contextLength ?? Infinity),

@@ -13,7 +13,7 @@ export class Tally {
 
   constructor(
     private readonly tokenizer: Tokenizer | undefined,
-    private readonly maxTokens: number,
+    readonly maxTokens: number,
   ) {}
 
   add(output: BackendOutput): void {

@@ -59,6 +59,8 @@ export function createOutputParser(
   }
 
   let reasoned = false;
+  /** Nothing is left to look for, so text need not pass through the cursor. */
+  let isPlain = false;
   const cursor = new Cursor();
   const calls =
     tools &&
@@ -80,6 +82,7 @@ export function createOutputParser(
     if (calls) yield* calls.read(leadingSpace);
     else {
       writeContent(leadingSpace);
+      isPlain = true;
       yield* cursor.until([], writeContent);
     }
   }
@@ -87,6 +90,7 @@ export function createOutputParser(
   const reading = readAnswer();
   return {
     push(text) {
+      if (isPlain) return writeContent(text);
       cursor.feed(text);
       reading.next();
     },

@@ -12,6 +12,9 @@ export type InputValues = Readonly<Record<string, TensorValue | undefined>>;
 const ID_TAG = (3 << 3) | 2;
 const RAW_INPUT_TAG = (7 << 3) | 2;
 
+/** Bounds the headers kept for one input. Beside a longer tensor, its header costs nothing. */
+const LARGEST_KEPT_COUNT = 512;
+
 /** Inputs that are neutral at one. Any other required input is filled with zeros or ''. */
 const NEUTRAL_AT_ONE =
   /^(n|best_of|beam_width|num_beams|num_return_sequences|len(gth)?_penalty|repetition_penalty)$/;
@@ -21,13 +24,11 @@ const NEUTRAL_AT_ONE =
  * so the parts that never change are encoded once, by the generated codec, and then only copied.
  */
 export class RequestEncoder {
-  readonly #model: Signature;
   readonly #head: Uint8Array;
-  readonly #scalarHeaders = new Map<string, Uint8Array>();
+  readonly #inputs: readonly InputEncoder[];
   readonly #outputHeaders = new Map<string, Uint8Array>();
 
   constructor(model: Signature) {
-    this.#model = model;
     this.#head = fragment({
       modelName: model.name,
       // Without this, a model that ends with a bare flag never says that it has finished.
@@ -35,9 +36,7 @@ export class RequestEncoder {
         triton_enable_empty_final_response: { parameterChoice: { case: 'boolParam', value: true } },
       },
     });
-    for (const input of model.inputs.values()) {
-      this.#scalarHeaders.set(input.name, this.#inputHeader(input, 1));
-    }
+    this.#inputs = [...model.inputs.values()].map((spec) => new InputEncoder(spec, model.batched));
     for (const name of model.outputs.keys()) {
       this.#outputHeaders.set(name, fragment({ outputs: [{ name }] }));
     }
@@ -45,15 +44,10 @@ export class RequestEncoder {
 
   encode(id: string, values: InputValues, outputs: readonly string[]): Buffer {
     const parts = [this.#head, textField(ID_TAG, id)];
-    for (const input of this.#model.inputs.values()) {
-      const given = Object.hasOwn(values, input.name) ? values[input.name] : undefined;
-      if (given === undefined && input.optional) continue;
-      const elements = elementsOf(given ?? fillerOf(input), input);
-      const scalarHeader = elements.length === 1 && this.#scalarHeaders.get(input.name);
-      parts.push(
-        scalarHeader || this.#inputHeader(input, elements.length),
-        input.datatype === 'BYTES' ? rawStrings(elements) : rawNumbers(elements, input.datatype),
-      );
+    for (const input of this.#inputs) {
+      const { name, optional } = input.spec;
+      const given = Object.hasOwn(values, name) ? values[name] : undefined;
+      if (given !== undefined || !optional) input.append(parts, given ?? fillerOf(input.spec));
     }
     for (const name of outputs) {
       const header = this.#outputHeaders.get(name);
@@ -61,14 +55,48 @@ export class RequestEncoder {
     }
     return Buffer.concat(parts);
   }
+}
 
-  #inputHeader(input: TensorSpec, count: number): Uint8Array {
-    const flexible = input.dims.lastIndexOf(-1);
-    const dims = input.dims.map((size, axis) =>
-      axis === flexible ? Math.ceil(count / fixedCount(input)) : Math.abs(size),
+class InputEncoder {
+  readonly #headersByCount = new Map<number, Uint8Array>();
+  /** Most settings are the same from one request to the next. Text is never kept. */
+  #latest: { readonly value: number | boolean; readonly bytes: Uint8Array } | undefined;
+
+  constructor(
+    readonly spec: TensorSpec,
+    private readonly batched: boolean,
+  ) {}
+
+  append(parts: Uint8Array[], value: TensorValue): void {
+    if (typeof value === 'object' || typeof value === 'string') {
+      parts.push(...this.#encode(value));
+      return;
+    }
+    if (this.#latest?.value !== value) {
+      this.#latest = { value, bytes: Buffer.concat(this.#encode(value)) };
+    }
+    parts.push(this.#latest.bytes);
+  }
+
+  #encode(value: TensorValue): Uint8Array[] {
+    const { datatype } = this.spec;
+    const elements = elementsOf(value, this.spec);
+    return [
+      this.#headersByCount.get(elements.length) ?? this.#header(elements.length),
+      datatype === 'BYTES' ? rawStrings(elements) : rawNumbers(elements, datatype),
+    ];
+  }
+
+  #header(count: number): Uint8Array {
+    const { name, datatype, dims } = this.spec;
+    const flexible = dims.lastIndexOf(-1);
+    const sizes = dims.map((size, axis) =>
+      axis === flexible ? Math.ceil(count / fixedCount(this.spec)) : Math.abs(size),
     );
-    const shape = (this.#model.batched ? [1, ...dims] : dims).map(BigInt);
-    return fragment({ inputs: [{ name: input.name, datatype: input.datatype, shape }] });
+    const shape = (this.batched ? [1, ...sizes] : sizes).map(BigInt);
+    const header = fragment({ inputs: [{ name, datatype, shape }] });
+    if (count <= LARGEST_KEPT_COUNT) this.#headersByCount.set(count, header);
+    return header;
   }
 }
 
