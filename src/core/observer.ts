@@ -52,8 +52,8 @@ export interface GenerationReport {
 export interface GenerationWatch {
   /** The trace context to send to Triton. */
   readonly traceparent?: string;
-  /** For each response after the first. It is on the path of every token. */
-  tokenGap(gapMs: number): void;
+  /** Takes the gap before each response after the first. It is on the path of every token. */
+  readonly tokenGaps: { observe(gapMs: number): void };
   /** Exactly once. */
   settled(report: GenerationReport): void;
 }

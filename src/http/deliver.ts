@@ -43,6 +43,8 @@ export function deliverStream(
       (backlog ??= new Backlog()).add(event);
       if (backlog.bytes > settings.limits.pendingBytes) stream.dropSlowReader();
     } else {
+      // The end of the answer usually follows at once.
+      if (event.type === 'finish') stream.bundle();
       stream.write(encoder.encode(event));
     }
   });

@@ -69,6 +69,14 @@ export class EventStream {
     limitFlush(this.reply, this.options.timeouts.slowReaderMs);
   }
 
+  /** What is written in this turn of the event loop shares one packet. */
+  bundle(): void {
+    const { socket } = this.reply.raw;
+    if (!socket || socket.writableCorked > 0) return;
+    socket.cork();
+    setImmediate(() => socket.uncork());
+  }
+
   /** Cuts the connection, which no client takes for a complete answer. */
   dropSlowReader(): void {
     this.release();
@@ -85,10 +93,7 @@ export class EventStream {
 
   #open(): ChunkWriter {
     const { raw } = this.reply.hijack();
-    const { socket } = raw;
-    // The headers and the first events, which come in the same turn, share one packet.
-    socket?.cork();
-    setImmediate(() => socket?.uncork());
+    this.bundle();
     raw.writeHead(200, Object.assign(this.reply.getHeaders() as OutgoingHttpHeaders, HEADERS));
     this.#state = 'flowing';
     return (this.#writer = chunkWriter(raw));

@@ -49,10 +49,9 @@ export async function createTelemetry(options: {
     const parent = parseTraceparent(start.caller.traceparent);
     const span = tracing?.start(start, parent);
     const context = span?.context ?? parent;
-    const gaps = generations.tokenGaps(start.model);
     return {
       traceparent: context && formatTraceparent(context),
-      tokenGap: (gapMs) => gaps.observe(gapMs),
+      tokenGaps: generations.tokenGaps(start.model),
       settled(report) {
         generations.record(start, report);
         span?.end(report);

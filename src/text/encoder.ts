@@ -82,7 +82,7 @@ export class Encoder {
       if (miss.follows === 'word') stretch.splice(0, this.#standInTokens);
       for (const id of stretch) this.#appendAsText(miss, id);
       // A slice would keep its whole prompt alive, so the key is a copy.
-      this.#cache.set(structuredClone(keyOf(miss)), miss.ids.slice());
+      this.#cache.set(copyOf(keyOf(miss)), miss.ids.slice());
     });
   }
 
@@ -103,6 +103,8 @@ export class Encoder {
     }
   }
 }
+
+const copyOf = (text: string): string => Buffer.from(text, 'utf16le').toString('utf16le');
 
 function keyOf({ follows, text }: Segment): string {
   return follows.charAt(0) + text;

@@ -122,7 +122,7 @@ describe('the metrics', () => {
   it('put token gaps in cumulative buckets with inclusive bounds, while the stream runs', async () => {
     const { observer, series } = await observe();
     const watch = observer.watch(start());
-    for (const gapMs of [0, 20, 21, 9959]) watch.tokenGap(gapMs);
+    for (const gapMs of [0, 20, 21, 9959]) watch.tokenGaps.observe(gapMs);
     expect(await series()).toMatchObject({
       'time_between_tokens_seconds_bucket{model="llama",le="0.0025"}': 1,
       'time_between_tokens_seconds_bucket{model="llama",le="0.02"}': 2,

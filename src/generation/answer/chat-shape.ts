@@ -3,11 +3,11 @@ import { GatewayError, unsupported } from '../../core/errors.js';
 import type { ChatPrompt, OutputFormat } from '../../core/request.js';
 import type { ToolParserName } from '../../core/settings.js';
 import type { ChatTemplate, RenderedPrompt } from '../../text/chat-template.js';
-import { type createOutputParser, reasoningMode } from '../../text/parsers/output-parser.js';
+import { type OutputParserOptions, reasoningMode } from '../../text/parsers/output-parser.js';
 import { forcedCallSchema, toolFormatFor } from '../../text/parsers/tool-formats.js';
 import type { TextModel } from '../../text/text-model.js';
 
-export type Parsing = Omit<Parameters<typeof createOutputParser>[0], 'choice'>;
+export type Parsing = Omit<OutputParserOptions, 'choice'>;
 
 /** A rendered conversation, and how to make the model answer it in the form that was asked for. */
 export interface ChatShape {

@@ -58,13 +58,13 @@ export class Choice implements Job {
   readonly #transcriber: Transcriber;
   readonly #call: SupervisedCall;
   readonly #owner: ChoiceOwner;
-  readonly #watch: GenerationWatch;
+  readonly #tokenGaps: GenerationWatch['tokenGaps'];
 
   constructor(private readonly options: ChoiceOptions) {
     const { plan, prompt, index, owner, supervisor } = options;
     const { name, model } = plan.selection;
     this.#owner = owner;
-    this.#watch = options.watch;
+    this.#tokenGaps = options.watch.tokenGaps;
     this.route = {
       model: name,
       endpoints: () => model.endpoints.filter(plan.fits),
@@ -115,7 +115,7 @@ export class Choice implements Job {
       prompt,
       variant: index % plan.request.choicesPerPrompt,
       generatedIds: this.#generatedIds ?? [],
-      traceparent: this.#watch.traceparent,
+      traceparent: this.options.watch.traceparent,
     });
     this.#endpoint = endpoint;
     this.#streamed = request.stream;
@@ -131,7 +131,7 @@ export class Choice implements Job {
     this.tally.add(output);
     if (this.#ending) return;
 
-    if (gapMs !== undefined) this.#watch.tokenGap(gapMs);
+    if (gapMs !== undefined) this.#tokenGaps.observe(gapMs);
     if (output.ids) this.#generatedIds?.push(...output.ids);
     this.#reported = output.finishReason ?? this.#reported;
     this.#owner.progressed(this.tally.tokens - before);
@@ -191,7 +191,7 @@ export class Choice implements Job {
         : (await this.#count(false).catch(() => undefined))?.tokens;
     const { abandonment } = record;
     this.#owner.settled(completionTokens ?? this.tally.tokens);
-    this.#watch.settled({
+    this.options.watch.settled({
       promptTokens: this.promptTokens,
       completionTokens,
       finishReason,

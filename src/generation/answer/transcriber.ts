@@ -1,10 +1,6 @@
 import type { Delta } from '../../core/answer.js';
 import type { BackendOutput } from '../../core/backend.js';
-import {
-  createOutputParser,
-  END_THINK,
-  type OutputParser,
-} from '../../text/parsers/output-parser.js';
+import { END_THINK, OutputParser } from '../../text/parsers/output-parser.js';
 import { StopMatcher } from '../../text/stop-matcher.js';
 import type { Detokenizer } from '../../text/tokenizer.js';
 import { describeLogprob, PendingLogprobs } from './logprobs.js';
@@ -31,8 +27,8 @@ export class Transcriber {
   ) {
     const { chat, source } = prompt;
     if (plan.request.logprobs !== undefined) this.#logprobs = new PendingLogprobs();
-    this.#parser =
-      chat && createOutputParser({ choice, ...chat.parsing }, (delta) => this.#send(delta));
+    const send = this.#logprobs ? (delta: Delta) => this.#send(delta) : emit;
+    this.#parser = chat && new OutputParser({ choice, ...chat.parsing }, send);
     this.#endIds = plan.request.sampling.ignoreEos ? [] : plan.text.endTokens.map(({ id }) => id);
     const echo = source.kind === 'text' ? source.text : prompt.text;
     this.#opening = chat?.opening ?? (plan.request.echo ? echo : '');
@@ -81,17 +77,15 @@ export class Transcriber {
       keep: this.plan.keptTokens,
       continuesText: !this.prompt.chat || this.prompt.chat.opening !== '',
     });
-    const end = ids.findIndex(this.#isEnd);
+    const end = ids.findIndex((id) => this.#endIds.includes(id));
     this.ended = end >= 0;
     return this.#detokenizer?.push(end < 0 ? ids : ids.slice(0, end)) ?? '';
   }
 
-  readonly #isEnd = (id: number): boolean => this.#endIds.includes(id);
-
   #noteLogprobs({ logprobs = [] }: BackendOutput): void {
     const { request, text } = this.plan;
     for (const entry of logprobs) {
-      if (entry.id !== undefined && this.#isEnd(entry.id)) return;
+      if (entry.id !== undefined && this.#endIds.includes(entry.id)) return;
       this.#logprobs?.add(describeLogprob(entry, request.logprobs ?? 0, text.tokenizer));
     }
   }

@@ -28,6 +28,13 @@ export class Cursor {
     this.#ended = true;
   }
 
+  /** Reads all that has arrived. */
+  takeRest(): string {
+    const rest = this.#text.slice(this.#position);
+    this.#position = this.#text.length;
+    return rest;
+  }
+
   /** The next character, unread. Empty at the end of the output. */
   *peek(): Reading<string> {
     while (this.#position === this.#text.length && !this.#ended) yield* this.#wait();

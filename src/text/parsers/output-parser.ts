@@ -25,19 +25,6 @@ export interface OutputParserOptions {
   };
 }
 
-/** Splits one choice's text into reasoning, content and calls, the same way for any chunks. */
-export interface OutputParser {
-  push(text: string): void;
-  /** Releases whatever was held back. */
-  end(): void;
-  /** At least one call is complete and well formed. */
-  readonly calledTools: boolean;
-  /** The output began with a block of reasoning, even an empty one. */
-  readonly reasoned: boolean;
-  /** The answer is over, whatever else the model writes. */
-  readonly cutShort: boolean;
-}
-
 export function reasoningMode(template: ChatTemplate, renderedText: string): ReasoningMode {
   if (!template.source.includes(THINK) && !template.source.includes(END_THINK)) return 'none';
   const prompt = renderedText.trimEnd();
@@ -45,69 +32,69 @@ export function reasoningMode(template: ChatTemplate, renderedText: string): Rea
   return prompt.endsWith(END_THINK) ? 'none' : 'detect';
 }
 
-export function createOutputParser(
-  options: OutputParserOptions,
-  emit: (delta: Delta) => void,
-): OutputParser {
-  const { choice, reasoning, tools } = options;
-  const writeContent: TextSink = (text) => {
-    if (text !== '') emit({ type: 'text', choice, text });
-  };
-  if (reasoning === 'none' && !tools) {
-    const flags = { calledTools: false, reasoned: false, cutShort: false };
-    return { push: writeContent, end: () => undefined, ...flags };
+/** Splits one choice's text into reasoning, content and calls, the same way for any chunks. */
+export class OutputParser {
+  /** The output began with a block of reasoning, even an empty one. */
+  reasoned = false;
+  /** Absent once nothing is left to look for, and text can go straight out. */
+  #reading: Reading | undefined;
+  readonly #choice: number;
+  readonly #cursor = new Cursor();
+  readonly #calls: CallReader | undefined;
+
+  constructor(
+    { choice, reasoning, tools }: OutputParserOptions,
+    private readonly emit: (delta: Delta) => void,
+  ) {
+    this.#choice = choice;
+    if (tools) {
+      const { format, definitions, parallel } = tools;
+      const syntax = format === 'guided' ? guided : format;
+      this.#calls = new CallReader(this.#cursor, { choice, syntax, definitions, parallel }, emit);
+    }
+    // Guided output is JSON from its first token, even where the prompt has opened a block.
+    const mode = reasoning === 'open' && tools?.format === 'guided' ? 'detect' : reasoning;
+    if (tools || mode !== 'none') this.#reading = this.#read(mode);
   }
 
-  let reasoned = false;
-  /** Nothing is left to look for, so text need not pass through the cursor. */
-  let isPlain = false;
-  const cursor = new Cursor();
-  const calls =
-    tools &&
-    new CallReader(
-      cursor,
-      { ...tools, choice, syntax: tools.format === 'guided' ? guided : tools.format },
-      emit,
-    );
+  /** At least one call is complete and well formed. */
+  get calledTools(): boolean {
+    return this.#calls?.calledTools ?? false;
+  }
 
-  function* readAnswer(): Reading {
-    let leadingSpace = reasoning === 'none' ? '' : yield* cursor.spaces();
-    // Guided output is JSON from its first token, even where the prompt has opened a block.
-    const isOpen = reasoning === 'open' && tools?.format !== 'guided';
-    if (reasoning !== 'none' && ((yield* cursor.accept(THINK)) || isOpen)) {
-      reasoned = true;
-      yield* readReasoning(cursor, (text) => emit({ type: 'reasoning', choice, text }));
+  /** The answer is over, whatever else the model writes. */
+  get cutShort(): boolean {
+    return this.#calls?.cutShort ?? false;
+  }
+
+  push(text: string): void {
+    if (!this.#reading) return this.#write('text', text);
+    this.#cursor.feed(text);
+    this.#reading.next();
+  }
+
+  /** Releases whatever was held back. */
+  end(): void {
+    this.#cursor.end();
+    this.#reading?.next();
+  }
+
+  *#read(mode: ReasoningMode): Reading {
+    const cursor = this.#cursor;
+    let leadingSpace = mode === 'none' ? '' : yield* cursor.spaces();
+    if (mode !== 'none' && ((yield* cursor.accept(THINK)) || mode === 'open')) {
+      this.reasoned = true;
+      yield* readReasoning(cursor, (text) => this.#write('reasoning', text));
       leadingSpace = '';
     }
-    if (calls) yield* calls.read(leadingSpace);
-    else {
-      writeContent(leadingSpace);
-      isPlain = true;
-      yield* cursor.until([], writeContent);
-    }
+    if (this.#calls) return yield* this.#calls.read(leadingSpace);
+    this.#reading = undefined;
+    this.#write('text', leadingSpace + cursor.takeRest());
   }
 
-  const reading = readAnswer();
-  return {
-    push(text) {
-      if (isPlain) return writeContent(text);
-      cursor.feed(text);
-      reading.next();
-    },
-    end() {
-      cursor.end();
-      reading.next();
-    },
-    get calledTools() {
-      return calls?.calledTools ?? false;
-    },
-    get reasoned() {
-      return reasoned;
-    },
-    get cutShort() {
-      return calls?.cutShort ?? false;
-    },
-  };
+  #write(type: 'text' | 'reasoning', text: string): void {
+    if (text !== '') this.emit({ type, choice: this.#choice, text });
+  }
 }
 
 /** The whitespace on both sides of each tag is layout, which the template puts back. */

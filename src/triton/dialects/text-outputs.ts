@@ -4,7 +4,7 @@ import type { Signature } from '../signature.js';
 import { OutputTensor } from '../wire/output-tensor.js';
 import type { TensorValue } from '../wire/request-encoder.js';
 import type { ResponseDecoder } from '../wire/response-decoder.js';
-import type { Exchange } from './dialect.js';
+import type { Exchange, OutputReader } from './dialect.js';
 import { withoutEcho } from './echo.js';
 import type { TextDeltas } from './text-deltas.js';
 
@@ -44,25 +44,16 @@ export class TextOutputs {
     if (this.#finishReason) inputs.return_finish_reason = true;
     if (this.#promptTokens) inputs.return_num_input_tokens = true;
     if (this.#newTokens) inputs.return_num_output_tokens = true;
-    const read = (response: ResponseDecoder, last: boolean): BackendOutput => {
-      let text = this.#text.selectString(response)
-        ? deltas.next(response.bytes, response.start, response.end)
-        : '';
-      if (last) text += deltas.rest();
-      if (typeof echoed?.prompt === 'string') {
-        text = withoutEcho(text, echoed.prompt, echoed.specialTokens);
-        echoed = undefined;
-      }
-      return this.#names.length === 1 ? { text } : this.#withDetails(text, response);
-    };
-    const flush = (): BackendOutput | undefined => {
-      const text = deltas.rest();
-      return text === '' ? undefined : { text, newTokens: 0 };
-    };
-    return { inputs, outputs: this.#names, reader: { read, flush } };
+    return { inputs, outputs: this.#names, reader: new TextReader(this, deltas, echoed) };
   }
 
-  #withDetails(text: string, response: ResponseDecoder): BackendOutput {
+  /** The text that the response adds. */
+  textOf(response: ResponseDecoder, deltas: TextDeltas): string {
+    if (!this.#text.selectString(response)) return '';
+    return deltas.next(response.bytes, response.start, response.end);
+  }
+
+  withDetails(text: string, response: ResponseDecoder): BackendOutput {
     // Until the end it is Python's `None`, as a string.
     const reason = this.#finishReason?.string(response);
     if (reason !== undefined && CUT_SHORT.has(reason)) {
@@ -75,5 +66,28 @@ export class TextOutputs {
       promptTokens: this.#promptTokens?.number(response),
       newTokens: this.#newTokens?.number(response),
     };
+  }
+}
+
+class TextReader implements OutputReader {
+  constructor(
+    private readonly outputs: TextOutputs,
+    private readonly deltas: TextDeltas,
+    private echoed: BackendRequest | undefined,
+  ) {}
+
+  read(response: ResponseDecoder, last: boolean): BackendOutput {
+    let text = this.outputs.textOf(response, this.deltas);
+    if (last) text += this.deltas.rest();
+    if (typeof this.echoed?.prompt === 'string') {
+      text = withoutEcho(text, this.echoed.prompt, this.echoed.specialTokens);
+      this.echoed = undefined;
+    }
+    return this.outputs.withDetails(text, response);
+  }
+
+  flush(): BackendOutput | undefined {
+    const text = this.deltas.rest();
+    return text === '' ? undefined : { text, newTokens: 0 };
   }
 }

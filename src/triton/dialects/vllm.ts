@@ -24,8 +24,8 @@ export function vllmDialect({ model, serverVersion }: Deployment): Dialect {
       outputs: [...outputs, logprobs.name],
       reader: {
         read: (response, last): BackendOutput => ({
-          ...reader.read(response, last),
           logprobs: parseLogprobs(logprobs.string(response) ?? 'null', alternatives),
+          ...reader.read(response, last),
         }),
         flush: () => reader.flush?.(),
       },

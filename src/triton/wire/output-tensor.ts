@@ -1,11 +1,12 @@
 import type { Signature } from '../signature.js';
-import { numberFormat } from './numbers.js';
+import { type NumberFormat, numberFormat } from './numbers.js';
 import type { ResponseDecoder } from './response-decoder.js';
 
 /** Reads one of a model's outputs from its responses, in the datatype that the model declares. */
 export class OutputTensor {
   readonly #nameBytes: Buffer;
   readonly #datatype: string;
+  #format: NumberFormat | undefined;
 
   constructor(
     model: Signature,
@@ -33,12 +34,12 @@ export class OutputTensor {
 
   number(response: ResponseDecoder): number | undefined {
     if (!response.select(this.#nameBytes) || response.start === response.end) return undefined;
-    return numberFormat(this.#datatype).read(response.bytes, response.start);
+    return (this.#format ??= numberFormat(this.#datatype)).read(response.bytes, response.start);
   }
 
   numbers(response: ResponseDecoder, maxCount = Infinity): number[] {
     if (!response.select(this.#nameBytes)) return [];
-    const format = numberFormat(this.#datatype);
+    const format = (this.#format ??= numberFormat(this.#datatype));
     const count = Math.min(Math.floor((response.end - response.start) / format.bytes), maxCount);
     const values = new Array<number>(Math.max(count, 0));
     for (let index = 0; index < count; index++) {

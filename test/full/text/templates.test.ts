@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { ChatPrompt } from '../../../src/core/request.js';
 import { fetchFromHub } from '../../../src/text/hub.js';
-import { createOutputParser } from '../../../src/text/parsers/output-parser.js';
+import { OutputParser } from '../../../src/text/parsers/output-parser.js';
 import { toolFormatFor } from '../../../src/text/parsers/tool-formats.js';
 import { TextModelLoader } from '../../../src/text/text-model.js';
 import {
@@ -156,7 +156,7 @@ describe.each(MODELS.map((model, index) => ({ ...model, index })))(
       const beforeCall = text.slice(0, text.lastIndexOf('Zürich'));
       const start = Math.max(...found.openers.map((opener) => beforeCall.lastIndexOf(opener)));
       let json = '';
-      const parser = createOutputParser(
+      const parser = new OutputParser(
         {
           choice: 0,
           reasoning: 'none',

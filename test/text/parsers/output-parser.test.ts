@@ -4,7 +4,7 @@ import { describe, expect, it, vi } from 'vitest';
 import type { Delta } from '../../../src/core/answer.js';
 import { TOOL_PARSERS, type ToolParserName } from '../../../src/core/settings.js';
 import {
-  createOutputParser,
+  OutputParser,
   type ReasoningMode,
   reasoningMode,
 } from '../../../src/text/parsers/output-parser.js';
@@ -41,7 +41,7 @@ function start({ format, reasoning = 'none', parallel = true }: Options) {
   };
   return {
     deltas,
-    parser: createOutputParser({ choice: 3, reasoning, tools }, (delta) => deltas.push(delta)),
+    parser: new OutputParser({ choice: 3, reasoning, tools }, (delta) => deltas.push(delta)),
   };
 }
 
