@@ -17,12 +17,15 @@ export interface Catalog {
   readonly unavailable: ReadonlyMap<string, Unavailability>;
   /** What each model was built from. While that stays the same, so does the model. */
   readonly deployments: ReadonlyMap<string, Deployment>;
+  /** What each model in the index called when it was last loaded. */
+  readonly parts: ReadonlyMap<string, readonly string[]>;
 }
 
 export const EMPTY_CATALOG: Catalog = {
   models: new Map(),
   unavailable: new Map(),
   deployments: new Map(),
+  parts: new Map(),
 };
 
 export function catalogOf(survey: Survey, host: CallHost, previous = EMPTY_CATALOG): Catalog {
@@ -32,9 +35,21 @@ export function catalogOf(survey: Survey, host: CallHost, previous = EMPTY_CATAL
   const unavailable = new Map([...troubled, ...ensemblesOverFailures(index, troubled)]);
   const models = new Map<string, BackendModel>();
   const deployments = new Map<string, Deployment>();
+  const parts = new Map<string, readonly string[]>();
+
+  // An ensemble whose part fails on a reload says only that it is unloaded.
+  for (const { name } of absent) {
+    const known = previous.parts.get(name) ?? [];
+    parts.set(name, known);
+    const missing = known.filter((part) => troubled.has(part));
+    if (missing.length > 0 && !troubled.has(name)) {
+      unavailable.set(name, inherited(name, missing, troubled));
+    }
+  }
 
   for (const [name, signature] of [...loaded].sort(([a], [b]) => a.localeCompare(b))) {
     const deployment = deploymentOf(signature, loaded, version);
+    parts.set(name, deployment.dependencies);
     // BLS is READY whatever became of the models that it calls.
     const missing = deployment.dependencies.filter((part) => absent.some((it) => it.name === part));
     if (missing.length > 0) {
@@ -50,7 +65,7 @@ export function catalogOf(survey: Survey, host: CallHost, previous = EMPTY_CATAL
     models.set(name, model);
     deployments.set(name, deployment);
   }
-  return { models, unavailable, deployments };
+  return { models, unavailable, deployments, parts };
 }
 
 /** The index has a row for each version, so a name can come more than once. */
