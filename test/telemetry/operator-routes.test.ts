@@ -123,6 +123,7 @@ describe("the operator's routes", () => {
     expect(paths['/v1/things/{id}'].post).toMatchObject({
       summary: 'Make one',
       requestBody: { content: { 'application/json': { schema: body } } },
+      responses: { default: { description: "An error, in OpenAI's shape." } },
     });
     expect(paths['/livez'].get.security).toEqual([]);
   });

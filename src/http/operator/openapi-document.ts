@@ -1,4 +1,5 @@
 import Fastify, { type FastifySchema, type RouteOptions } from 'fastify';
+import { ErrorSchema } from '../../openai/errors.js';
 
 /** The fields that can carry a request's input. An example takes the first that its body has. */
 const EXAMPLE_INPUTS = Object.entries({
@@ -45,6 +46,7 @@ function described({ url, schema, config }: RouteOptions): FastifySchema {
   const input = EXAMPLE_INPUTS.find(([field]) => field in (body?.properties ?? {}));
   return {
     tags: [url.startsWith('/v1/') ? 'OpenAI' : 'Gateway'],
+    response: { 200: { description: 'Success.' }, default: ErrorSchema },
     ...schema,
     // Swagger UI would otherwise make up a body with every field, which is refused.
     ...(input && { body: { ...body, examples: [{ model: 'MODEL', [input[0]]: input[1] }] } }),
