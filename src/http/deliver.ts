@@ -10,16 +10,12 @@ import { EventStream } from './event-stream.js';
 
 type DeliverySettings = Pick<Settings, 'limits' | 'timeouts'>;
 
-/** A queued request keeps its chance of a 503 for this long, which is under most proxies' 60 s. */
-const LONGEST_HEADER_WAIT_MS = 40_000;
-
 export function deliverStream(
   reply: FastifyReply,
   settings: DeliverySettings,
   encoder: StreamEncoder,
   start: (listener: AnswerListener) => Answer,
 ): Answer {
-  const startedMs = performance.now();
   let backlog: Backlog | undefined;
   const takeBacklog = (): string =>
     backlog
@@ -30,7 +26,7 @@ export function deliverStream(
     timeouts: settings.timeouts,
     onDrain: () => stream.write(takeBacklog()),
     onTooSlow: () => answer.leave('slow_reader'),
-    mayOpen: () => !answer.isQueued || performance.now() - startedMs > LONGEST_HEADER_WAIT_MS,
+    isQueued: () => answer.isQueued,
   });
 
   const answer = start((event: AnswerEvent) => {

@@ -1,3 +1,5 @@
+import type { ServerResponse } from 'node:http';
+import { TLSSocket } from 'node:tls';
 import type { FastifyReply } from 'fastify';
 
 /**
@@ -19,5 +21,14 @@ export function onDisconnect(reply: FastifyReply, listener: () => void): void {
 
 /** Bounds how long a finished reply can wait for a client that does not read it. */
 export function limitFlush({ raw }: FastifyReply, slowReaderMs: number): void {
-  if (raw.writableLength > 0) raw.setTimeout(slowReaderMs, () => raw.destroy());
+  if (raw.writableLength > 0) raw.setTimeout(slowReaderMs, () => cut(raw));
+}
+
+/** An HTTP/1.0 body, which nginx asks for by default, ends with a FIN. Only a reset shows a cut. */
+export function cut(response: ServerResponse): void {
+  const { socket, chunkedEncoding } = response;
+  // A socket that is ending cannot be reset.
+  if (!chunkedEncoding && socket?.writable && !(socket instanceof TLSSocket)) {
+    socket.resetAndDestroy();
+  } else response.destroy();
 }

@@ -2,7 +2,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyReply } from 'fastify';
 import type { Timeouts } from '../core/settings.js';
 import { type ChunkWriter, chunkWriter } from './chunk-writer.js';
-import { limitFlush } from './disconnect.js';
+import { cut, limitFlush } from './disconnect.js';
 
 const HEADERS = {
   'content-type': 'text/event-stream; charset=utf-8',
@@ -14,6 +14,9 @@ const HEADERS = {
 /** No blank line follows: in a stream with `id:` lines, the Python SDK would take it for an event. */
 const HEARTBEAT = ': keep-alive\n';
 
+/** A queued request keeps its chance of a 503 for this long, which is under most proxies' 60 s. */
+const LONGEST_HEADER_WAIT_MS = 40_000;
+
 /** A whole number is stored in place, where a fraction is one more object for each token to touch. */
 const wholeMs = (): number => Math.trunc(performance.now());
 
@@ -24,13 +27,14 @@ export interface EventStreamOptions {
   /** It stayed behind for too long, and its connection is about to be closed. */
   readonly onTooSlow: () => void;
   /** Asked before a heartbeat that would send the headers, and so rule out an error status. */
-  readonly mayOpen?: () => boolean;
+  readonly isQueued?: () => boolean;
 }
 
 /** A server-sent event response. Its headers wait for the first write or heartbeat. */
 export class EventStream {
   #state: 'waiting' | 'flowing' | 'behind' | 'closed' = 'waiting';
   #writer: ChunkWriter | undefined;
+  /** Before the first write, when the stream was made. */
   #wroteMs = wholeMs();
   #timer: NodeJS.Timeout | undefined;
 
@@ -81,7 +85,7 @@ export class EventStream {
   dropSlowReader(): void {
     this.release();
     this.options.onTooSlow();
-    this.reply.raw.destroy();
+    cut(this.reply.raw);
   }
 
   /** Stops the timers: the client has gone, or gets an ordinary reply instead. */
@@ -115,6 +119,11 @@ export class EventStream {
     const { heartbeatMs } = this.options.timeouts;
     const dueInMs = this.#wroteMs + heartbeatMs - performance.now();
     this.#wake(dueInMs > 0 ? dueInMs : heartbeatMs);
-    if (dueInMs <= 0 && (this.isOpen || (this.options.mayOpen?.() ?? true))) this.write(HEARTBEAT);
+    if (dueInMs <= 0 && !this.#holdsHeaders()) this.write(HEARTBEAT);
   };
+
+  #holdsHeaders(): boolean {
+    if (this.isOpen || !this.options.isQueued?.()) return false;
+    return performance.now() - this.#wroteMs <= LONGEST_HEADER_WAIT_MS;
+  }
 }

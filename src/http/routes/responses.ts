@@ -27,9 +27,6 @@ interface Exchange extends Pick<Settings, 'limits' | 'timeouts'> {
   readonly reply: FastifyReply;
 }
 
-/** A queued request keeps its chance of a 503 for this long, which is under most proxies' 60 s. */
-const LONGEST_HEADER_WAIT_MS = 40_000;
-
 /** OpenAI's other routes here, which would otherwise be taken for a response's id. */
 const NOT_SERVED = {
   compact: "The gateway does not compact. Shorten 'input' yourself.",
@@ -103,13 +100,12 @@ async function sendRun(
 /** A foreground stream, whose generation stops when its client leaves. */
 async function streamRun(exchange: Exchange, plan: Plan): Promise<void> {
   const { responses, caller, reply, limits, timeouts } = exchange;
-  const startedMs = performance.now();
   let pendingBytes = 0;
   const stream = new EventStream(reply, {
     timeouts,
     onDrain: () => (pendingBytes = 0),
     onTooSlow: () => run.leave('slow_reader'),
-    mayOpen: () => !run.isQueued || performance.now() - startedMs > LONGEST_HEADER_WAIT_MS,
+    isQueued: () => run.isQueued,
   });
   const run: ResponseRun = responses.run(plan, caller, (event) => {
     // The closing events repeat the whole text in one burst, which says nothing of the reader.
