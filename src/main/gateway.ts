@@ -20,7 +20,8 @@ export interface Gateway {
   readonly keyring: Keyring;
   readonly pipeline: Pipeline;
   readonly supervisor: Supervisor;
-  readonly status: () => GatewayStatus;
+  /** Each resolves when Triton has ended the stream of a stop request. */
+  readonly openStops: ReadonlySet<Promise<void>>;
   /** Starts to look for Triton. */
   discover(): void;
   becomeUnready(): void;
@@ -76,7 +77,7 @@ export async function createGateway(settings: Settings, logger: Logger): Promise
     keyring,
     pipeline,
     supervisor,
-    status,
+    openStops: fleet.openStops,
     discover: () => fleet.start(),
     becomeUnready: () => void (shuttingDown = true),
     async idle() {

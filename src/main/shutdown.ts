@@ -3,6 +3,8 @@ import type { Logger } from '../core/logger.js';
 import type { ShutdownSettings } from '../core/settings.js';
 import type { Gateway } from './gateway.js';
 
+/** Short, since a stop for a parked stream may never be answered. */
+const LAST_STOPS_MS = 2000;
 const CLOSE_MS = 2000;
 
 /**
@@ -27,19 +29,27 @@ export async function shutDown(
   gateway.pipeline.abort();
   await within(settings.drainMs, gateway.idle());
 
-  for (const stream of gateway.supervisor.unsettled()) {
-    logger.error(stream, 'closing a stream that did not drain (shutdown.drain_seconds)');
+  const { openStops } = gateway;
+  if (openStops.size > 0) {
+    logger.info({ stops: openStops.size }, 'waiting for the last stop requests');
+    await within(LAST_STOPS_MS, Promise.all(openStops));
   }
-  for (const { name: model, endpoints } of gateway.status().models) {
-    for (const { replica, parked } of endpoints) {
-      if (parked > 0) logger.warn({ model, replica, parked }, 'closing parked streams');
-    }
-  }
+
+  logOpenStreams(gateway, logger);
   await within(CLOSE_MS, gateway.close());
   logger.info({}, 'stopped');
 }
 
+function logOpenStreams({ supervisor, openStops }: Gateway, logger: Logger): void {
+  for (const stream of supervisor.unsettled()) {
+    logger.error(stream, 'closing a stream that did not drain (shutdown.drain_seconds)');
+  }
+  for (const streams of supervisor.parked()) logger.warn(streams, 'closing parked streams');
+  if (openStops.size > 0)
+    logger.warn({ stops: openStops.size }, 'closing unanswered stop requests');
+}
+
 /** Waits for the first of the events, but no longer than the limit. */
-async function within(limitMs: number, ...events: Promise<void>[]): Promise<void> {
+async function within(limitMs: number, ...events: Promise<unknown>[]): Promise<void> {
   await Promise.race([delay(limitMs), ...events]);
 }

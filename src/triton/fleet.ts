@@ -21,6 +21,8 @@ const DEFAULT_POLL_MS = 1000;
 /** One replica for each address that the targets lead to. */
 export class TritonFleet implements Fleet {
   discovered = false;
+  /** Of every replica, also one that has left. */
+  readonly openStops = new Set<Promise<void>>();
   readonly #security: TritonSecurity;
   readonly #logger: Logger;
   readonly #pollMs: number;
@@ -101,6 +103,7 @@ export class TritonFleet implements Fleet {
       address,
       connection: new TritonConnection(address, this.#security, hostName),
       logger: this.#logger,
+      openStops: this.openStops,
       pollMs: this.#pollMs,
       onChange: () => this.#changed(),
     });

@@ -16,6 +16,8 @@ import { ResponseDecoder } from './wire/response-decoder.js';
 export interface CallHost {
   readonly connection: Pick<TritonConnection, 'openStream'>;
   readonly logger: Logger;
+  /** Each resolves when the stream of a stop request ends, which can be after its generation's. */
+  readonly openStops: Set<Promise<void>>;
   /** What discovery last saw may no longer be true. */
   recheck(): void;
 }

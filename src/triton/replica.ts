@@ -14,6 +14,7 @@ export interface ReplicaOptions {
   readonly address: string;
   readonly connection: TritonConnection;
   readonly logger: Logger;
+  readonly openStops: CallHost['openStops'];
   readonly pollMs: number;
   readonly onChange: () => void;
 }
@@ -28,16 +29,18 @@ export class TritonReplica implements Replica, CallHost {
   readonly address: string;
   readonly connection: TritonConnection;
   readonly logger: Logger;
+  readonly openStops: CallHost['openStops'];
   version: string | undefined;
   readonly #onChange: () => void;
   readonly #poller: Poller;
   #state: State = { name: 'unasked' };
   #catalog = EMPTY_CATALOG;
 
-  constructor({ address, connection, logger, pollMs, onChange }: ReplicaOptions) {
+  constructor({ address, connection, logger, openStops, pollMs, onChange }: ReplicaOptions) {
     this.address = address;
     this.connection = connection;
     this.logger = logger;
+    this.openStops = openStops;
     this.#onChange = onChange;
     this.#poller = new Poller(() => this.#poll(), pollMs);
     this.#poller.start();

@@ -36,11 +36,16 @@ export class StopSender {
       return;
     }
     this.#count(id, 1);
-    // The reply proves nothing: it can be an error on success, and a success for an unknown id.
-    this.#host.connection.openStream(this.#encoder.encode(id, STOP_INPUTS, []), {
-      message: () => undefined,
-      closed: () => this.#count(id, -1),
+    const { connection, openStops } = this.#host;
+    const request = this.#encoder.encode(id, STOP_INPUTS, []);
+    const ended = new Promise((closed) => {
+      // The reply proves nothing: it can be an error on success, and a success for an unknown id.
+      connection.openStream(request, { message: () => undefined, closed });
+    }).then(() => {
+      this.#count(id, -1);
+      openStops.delete(ended);
     });
+    openStops.add(ended);
   }
 
   #count(id: string, change: number): void {

@@ -122,7 +122,7 @@ export function bench(signatures: readonly Signature[], version = '2.51.0') {
   };
   const { models } = catalogOf(
     { version, index: [], loaded: new Map(signatures.map((it) => [it.name, it])) },
-    { connection: { openStream }, logger, recheck: ignore },
+    { connection: { openStream }, logger, openStops: new Set(), recheck: ignore },
   );
   const start = (name: string, fields: Partial<BackendRequest> = {}, heard = recorder()) => {
     const model = models.get(name)!;

@@ -37,7 +37,7 @@ export class SupervisedCall implements BackendListener {
   constructor(
     private readonly job: Job,
     private readonly timeouts: Timeouts,
-    private readonly onSettled: (call: SupervisedCall) => void,
+    private readonly onEnded: (call: SupervisedCall) => void,
   ) {
     const nowMs = performance.now();
     this.#time = { createdMs: nowMs, changedMs: nowMs, activeMs: nowMs, incremental: true };
@@ -130,6 +130,7 @@ export class SupervisedCall implements BackendListener {
     this.#time.changedMs = performance.now();
     this.#placement.occupy(OCCUPANCY[step.state.phase]);
     for (const effect of step.effects) this.#perform(effect);
+    if (step.state.phase === 'settled') this.onEnded(this);
     this.#watchDeadline();
   }
 
@@ -168,7 +169,6 @@ export class SupervisedCall implements BackendListener {
     if (record.abandonment?.stopIgnored) this.#placement.endpoint?.recordIgnoredStop();
     this.#placement.release();
     this.job.settled(record);
-    this.onSettled(this);
   }
 
   #record(): CallRecord {
