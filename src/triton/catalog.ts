@@ -11,6 +11,9 @@ import type { Survey } from './survey.js';
 
 type Unavailability = Finding | 'loading';
 
+/** The usual names of an ensemble's steps. */
+const STEP = /(pre|post)_?process(ing)?|tensorrt_llm(?!_bls)/i;
+
 /** What one survey means for clients. */
 export interface Catalog {
   readonly models: ReadonlyMap<string, BackendModel>;
@@ -99,7 +102,30 @@ function ensemblesOverFailures(
   return index
     .filter(({ state, reason }) => state === '' && reason === '')
     .filter(({ name }) => /ensemble/i.test(name) || (hasSteps && !isStep(name)))
-    .map(({ name }) => [name, inherited(name, [...troubled.keys()], troubled)]);
+    .map(({ name }) => [
+      name,
+      inherited(name, likeliestSteps(name, [...troubled.keys()]), troubled),
+    ]);
+}
+
+/** Of these models, those whose names best suggest that this ensemble runs them. */
+function likeliestSteps(ensemble: string, names: readonly string[]): readonly string[] {
+  const family = familyOf(ensemble);
+  const steps = names.filter((name) => STEP.test(name));
+  const guesses = [
+    steps.filter((name) => familyOf(name) === family),
+    names.filter((name) => family !== '' && familyOf(name).includes(family)),
+    steps,
+  ];
+  return guesses.find((guess) => guess.length > 0) ?? names;
+}
+
+/** The `llama3` of `llama-3_ensemble` and of `preprocessing_llama3`. */
+function familyOf(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(STEP, '')
+    .replace(/ensemble|[^a-z\d]/g, '');
 }
 
 /** The root cause among a model's missing parts, as that model's own. */

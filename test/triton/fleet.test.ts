@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { catalogOf } from '../../src/triton/catalog.js';
 import type { FleetOptions } from '../../src/triton/fleet.js';
 import type { TritonReplica } from '../../src/triton/replica.js';
 import { freePort } from '../../testbed/free-port.js';
@@ -80,6 +81,20 @@ describe('discovery', () => {
       ensemble: { id },
       tensorrt_llm_bls: { id },
     });
+  });
+
+  it.each([
+    ['ensemble', ['a_vllm', 'tensorrt_llm_bls', 'tensorrt_llm']],
+    ['qwen_ensemble', ['llama_tensorrt_llm', 'qwen_vllm', 'qwen_tensorrt_llm']],
+    ['ensemble', ['llama_preprocessing', 'preprocessing']],
+    ['qwen_ensemble', ['llama_engine', 'qwen_engine']],
+  ])('blames %s on the last of %j, when all have failed', (ensemble, failed) => {
+    const index = [
+      ...failed.map((name) => ({ name, state: 'UNAVAILABLE', reason: 'It broke.' })),
+      { name: ensemble, state: '', reason: '' },
+    ];
+    const { unavailable } = catalogOf({ index, loaded: new Map() }, {} as never);
+    expect(unavailable.get(ensemble)).toMatchObject({ models: [failed.at(-1), ensemble] });
   });
 
   it('says which protocol is restricted, and sends the header that unlocks it', async () => {
