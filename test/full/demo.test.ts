@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 
 import { MAX_BATCH_SIZE } from '../../demo/model-configs.js';
-import { pythonWith } from '../../testbed/python.js';
+import { pythonWithSdks } from './python-sdks.js';
 import { scratchFolder } from '../../testbed/scratch.js';
 import { runDemo, type RunningDemo } from '../demo/running-demo.js';
 
@@ -79,7 +79,7 @@ describe('npm run demo', () => {
   });
 
   test('answers the Python SDK, whole and streamed', async () => {
-    const python = await pythonWith(['openai']);
+    const python = await pythonWithSdks();
     const printed = await run(python, 'test/full/demo-client.py', demo.baseURL, QUESTION);
     expect(JSON.parse(printed)).toMatchObject([COMPLETION, COMPLETION]);
   });

@@ -5,7 +5,7 @@ import { createOpenAI } from '@ai-sdk/openai';
 import { generateText, stepCountIs, streamText, tool } from 'ai';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { z } from 'zod';
-import { pythonWith } from '../../../testbed/python.js';
+import { pythonWithSdks } from '../python-sdks.js';
 import { script } from '../../../testbed/stand-ins/script.js';
 import { MODEL } from '../../responses/client.js';
 import { startGateway, type Gateway } from '../../support/gateway.js';
@@ -30,10 +30,7 @@ describeOnTriton('a tool loop through the Responses API', () => {
   let python: string;
 
   beforeAll(async () => {
-    [triton, python] = await Promise.all([
-      startScriptedTriton([MODEL]),
-      pythonWith(['openai', 'openai-agents']),
-    ]);
+    [triton, python] = await Promise.all([startScriptedTriton([MODEL]), pythonWithSdks()]);
     gateway = await startGateway({ args: ['--triton', triton.address] });
   });
   afterAll(async () => {

@@ -5,7 +5,7 @@ import { createOpenAI } from '@ai-sdk/openai';
 import { embedMany, generateText, Output, stepCountIs, streamText, tool } from 'ai';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { pythonWith } from '../../../testbed/python.js';
+import { pythonWithSdks } from '../python-sdks.js';
 import { embeddingOf } from '../../../testbed/stand-ins/embedding.js';
 import { script } from '../../../testbed/stand-ins/script.js';
 import { hermesCall, jsonCall, PARIS } from '../../e2e/drop-in/client.js';
@@ -47,7 +47,7 @@ describeOnTriton('SDKs, through a real Triton', () => {
 
   describe.each(['tensorrt_llm', 'vllm'])('chat, tools and structured output on %s', (name) => {
     it.each(['openai_sdk.py', 'langchain_sdk.py'])('pass with %s', async (file) => {
-      const python = await pythonWith(['openai', 'langchain-openai']);
+      const python = await pythonWithSdks();
       const program = fileURLToPath(new URL(file, import.meta.url));
       const args = [program, baseURL(), name, JSON.stringify(PROMPTS)];
       await expectAnswers(async () => JSON.parse((await promisify(execFile)(python, args)).stdout));

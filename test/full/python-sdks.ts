@@ -1,0 +1,11 @@
+import { pythonWith } from '../../testbed/python.js';
+
+/** The newest releases that are known to pass, so that a new one cannot fail an unchanged commit. */
+const SDKS = [
+  'openai<=3.76.1',
+  'openai-agents<=0.28.0',
+  'langchain-openai<=1.8.11',
+  'langchain-core<=1.9.6',
+];
+
+export const pythonWithSdks = () => pythonWith(SDKS);
