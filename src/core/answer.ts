@@ -5,6 +5,8 @@ export type FinishReason = 'stop' | 'length' | 'tool_calls';
 export interface Usage {
   readonly promptTokens: number;
   readonly completionTokens: number;
+  /** The part of `completionTokens` that was reasoning. Absent where none was counted. */
+  readonly reasoningTokens?: number;
 }
 
 export interface Logprob {

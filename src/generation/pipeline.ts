@@ -2,7 +2,6 @@ import type { Answer, AnswerListener, Departure } from '../core/answer.js';
 import type { Caller } from '../core/caller.js';
 import { GatewayError } from '../core/errors.js';
 import type { EmbeddingRequest, GenerationRequest } from '../core/request.js';
-import { planAnswer } from './answer/plan.js';
 import { type AnswerServices, RunningAnswer } from './answer/running-answer.js';
 import { type EmbeddingListener, RunningEmbedding } from './embedding/running-embedding.js';
 
@@ -31,13 +30,6 @@ export class Pipeline {
     return this.#track(
       new RunningEmbedding(request, caller, listener, this.services, this.#refusal),
     );
-  }
-
-  /** Rejects with what `answer` would refuse in the request itself, and starts nothing. */
-  async check(request: GenerationRequest, caller: Caller): Promise<void> {
-    if (this.#refusal) throw this.#refusal;
-    const selection = this.services.registry.select(request.model, caller);
-    await planAnswer(request, selection, { mustCount: false });
   }
 
   /** Refuses new work. What is running goes on. */

@@ -11,7 +11,7 @@ export interface Tokenization {
   readonly contextLength?: number;
 }
 
-/** The ids that the model would be given for this prompt. */
+/** The ids that the model would be given for this prompt, or their start once `isWanted` is false. */
 export async function tokenize(
   selection: Selection,
   request: {
@@ -19,19 +19,22 @@ export async function tokenize(
     readonly addSpecialTokens: boolean;
     readonly returnTokenStrings: boolean;
   },
+  isWanted: () => boolean,
 ): Promise<Tokenization> {
   const { prompt, addSpecialTokens } = request;
   const text = selection.model.open();
   const tokenizer = tokenizerOf(selection);
   let ids: number[];
   if (prompt.kind === 'text') {
-    ids = await tokenizer.encode(prompt.text, { addSpecialTokens });
+    ids = await tokenizer.encode(prompt.text, { addSpecialTokens, mayContinue: isWanted });
   } else {
     const rendered = templateOf(selection.name, text).render(asShown(prompt));
     const bos = addSpecialTokens
       ? withBos(rendered.text, tokenizer).slice(0, -rendered.text.length)
       : '';
-    ids = (await tokenizer.encode(bos)).concat(await rendered.encode(tokenizer));
+    ids = (await tokenizer.encode(bos)).concat(
+      await rendered.encode(tokenizer, { mayContinue: isWanted }),
+    );
   }
   const spell = (id: number): string => tokenizer.tokenOf(id) ?? '';
   const strings = request.returnTokenStrings ? ids.map(spell) : undefined;

@@ -20,5 +20,7 @@ export function usageObject(usage: Usage | undefined): object | undefined {
     prompt_tokens: usage.promptTokens,
     completion_tokens: usage.completionTokens,
     total_tokens: usage.promptTokens + usage.completionTokens,
+    completion_tokens_details:
+      usage.reasoningTokens === undefined ? undefined : { reasoning_tokens: usage.reasoningTokens },
   };
 }

@@ -48,13 +48,13 @@ function errorObject({ code, blame, message, details }: GatewayError): object {
   return { code: limited ? 'rate_limit_exceeded' : other, message: `${message} (${tags})` };
 }
 
-/** The spec requires the details, which no backend reports. */
-function usageObject({ promptTokens, completionTokens }: Usage): object {
+/** The spec requires the cache's figures, which no backend reports. */
+function usageObject({ promptTokens, completionTokens, reasoningTokens = 0 }: Usage): object {
   return {
     input_tokens: promptTokens,
     input_tokens_details: { cached_tokens: 0, cache_write_tokens: 0 },
     output_tokens: completionTokens,
-    output_tokens_details: { reasoning_tokens: 0 },
+    output_tokens_details: { reasoning_tokens: reasoningTokens },
     total_tokens: promptTokens + completionTokens,
   };
 }

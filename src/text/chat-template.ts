@@ -3,12 +3,12 @@ import type { ChatPrompt, JsonObject } from '../core/request.js';
 import type { CompiledTemplate } from './compiled-template.js';
 import { ControlTokenGuard, TEXT_MARK } from './control-tokens.js';
 import { templateVariables } from './template-variables.js';
-import type { Tokenizer } from './tokenizer.js';
+import type { EncodeOptions, Tokenizer } from './tokenizer.js';
 
 export interface RenderedPrompt {
   readonly text: string;
   /** The ids of `text`, except that special tokens in what the client sent stay text. */
-  encode(tokenizer: Tokenizer): Promise<number[]>;
+  encode(tokenizer: Tokenizer, options?: EncodeOptions): Promise<number[]>;
 }
 
 export interface ChatTemplate {
@@ -31,10 +31,11 @@ export function createChatTemplate(plain: CompiledTemplate, forTools = plain): C
       const text = renderForClient(template, variables) + suffix;
       return {
         text,
-        async encode(tokenizer) {
+        async encode(tokenizer, encodeOptions) {
           const marked = guardFor(tokenizer).mark(variables);
           return tokenizer.encode(
             marked === variables ? text : renderForClient(template, marked) + suffix,
+            encodeOptions,
           );
         },
       };

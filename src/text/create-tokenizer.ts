@@ -56,7 +56,7 @@ export async function createTokenizer(
     dropsLeadingSpace: twoWords.map((id) => decode([id])).join('') !== decode(twoWords),
     async encode(text, options) {
       const ids = options?.addSpecialTokens ? [...before] : [];
-      await encoder.encodeInto(ids, text);
+      await encoder.encodeInto(ids, text, options?.mayContinue);
       if (options?.addSpecialTokens) ids.push(...after);
       return ids;
     },

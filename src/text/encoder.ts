@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { laneFor } from './encode-queue.js';
 import { type Segment, Segmenter } from './segments.js';
+import type { EncodeOptions } from './tokenizer.js';
 import { SEPARATOR, type Vocabulary } from './vocabulary.js';
 
 const CACHE_BYTES = 16 * 1024 * 1024;
@@ -34,7 +35,11 @@ export class Encoder {
   }
 
   /** Appends the text's ids to `ids`. */
-  async encodeInto(ids: number[], text: string): Promise<void> {
+  async encodeInto(
+    ids: number[],
+    text: string,
+    mayContinue?: EncodeOptions['mayContinue'],
+  ): Promise<void> {
     const parts = this.#segmenter.split(text);
     for (;;) {
       const { batch, misses, isLast } = this.#nextBatch(parts);
@@ -44,7 +49,7 @@ export class Encoder {
         if (typeof part === 'number') ids.push(part);
         else for (const id of part) ids.push(id);
       }
-      if (isLast) return;
+      if (isLast || mayContinue?.(ids.length) === false) return;
     }
   }
 

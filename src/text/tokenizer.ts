@@ -16,6 +16,8 @@ export interface DetokenizerOptions {
 export interface EncodeOptions {
   /** False by default. */
   readonly addSpecialTokens?: boolean;
+  /** Asked between the batches of a long text. After a false, the ids are only its start. */
+  readonly mayContinue?: (tokensSoFar: number) => boolean;
 }
 
 export interface Tokenizer {

@@ -44,6 +44,7 @@ describe('the Responses API, with the store in memory', () => {
       output_text: 'It is Paris.',
       metadata: { a: 'b' },
       output: [{ type: 'reasoning', content: [{ text: 'Easy.' }] }, { type: 'message' }],
+      usage: { output_tokens_details: { reasoning_tokens: 2 } },
     });
     expect(await gateway.client.responses.retrieve(whole.id)).toEqual(whole);
 
@@ -94,6 +95,16 @@ describe('the Responses API, with the store in memory', () => {
     expect([type, textOf(events)]).toEqual(['response.failed', 'one two']);
     expect(response.error.message).toContain('backend_error');
     expect((await api.get(response.id)).body).toEqual(response);
+  });
+
+  it('counts the reasoning of a response that broke off in it', async () => {
+    const steps = { say: '<think>one two three four', failAfter: 4 };
+    const { response } = (await eventsOf(api.stream(ask(steps)))).at(-1);
+    expect(response).toMatchObject({
+      status: 'failed',
+      output: [{ content: [{ text: 'one two three' }] }],
+      usage: { output_tokens: 4, output_tokens_details: { reasoning_tokens: 3 } },
+    });
   });
 
   it('keeps nothing when told not to', async () => {

@@ -81,6 +81,14 @@ describe.each([
     expect((await tokenizer.encode(text)).join()).toBe((await nativeIds(text)).join());
   });
 
+  it('stops in a long text when it is told to', async () => {
+    const text = Array.from({ length: 100_000 }, (_, index) => `word${index}`).join(' ');
+    const mayContinue = vi.fn().mockReturnValueOnce(true).mockReturnValue(false);
+    const ids = await tokenizer.encode(text, { mayContinue });
+    expect(mayContinue.mock.calls).toEqual([[expect.any(Number)], [ids.length]]);
+    expect(tokenizer.decode(ids).length).toBeLessThan(30_000);
+  });
+
   it("encodes only a conversation's new turn", async () => {
     const history = `${tokens[0]}An earlier turn${tokens[1]}`;
     await tokenizer.encode(history);

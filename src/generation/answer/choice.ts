@@ -134,8 +134,12 @@ export class Choice implements Job {
     if (gapMs !== undefined) this.#tokenGaps.observe(gapMs);
     if (output.ids) this.#generatedIds?.push(...output.ids);
     this.#reported = output.finishReason ?? this.#reported;
-    this.#owner.progressed(this.tally.tokens - before);
+    const newTokens = this.tally.tokens - before;
+    this.#owner.progressed(newTokens);
+    const reasoningLength = this.#transcriber.reasoning.length;
     this.#transcriber.push(output);
+    if (this.#transcriber.reasoning.length > reasoningLength)
+      this.tally.reasoningTokens += newTokens;
     if (this.#transcriber.ended) this.cut('stop');
   }
 
@@ -175,6 +179,8 @@ export class Choice implements Job {
     this.completionTokens = tokens;
     this.#owner.progressed(0);
     this.#transcriber.close();
+    const { reasoning } = this.#transcriber;
+    if (reasoning !== '') await this.tally.recountReasoning(reasoning, this.#streamed);
     const ended = known ?? (reachedLimit || endsOnlyAtLimit(plan) ? 'length' : 'stop');
     const reason = ended === 'stop' && this.#transcriber.calledTools ? 'tool_calls' : ended;
     this.#owner.emit({ type: 'finish', choice: index, reason });

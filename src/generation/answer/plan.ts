@@ -14,6 +14,7 @@ import {
   paramOf,
   promptCapacity,
   spell,
+  whileItFits,
   withBos,
 } from './prompt.js';
 import { refusalOf, type Requirement, withDefaults } from './requirements.js';
@@ -41,10 +42,16 @@ export interface Plan {
   readonly fits: (endpoint: Endpoint) => boolean;
 }
 
+interface PlanOptions {
+  readonly mustCount: boolean;
+  /** Once this is false, prompts may be cut short, and the plan must not be run. */
+  readonly isWanted: () => boolean;
+}
+
 export async function planAnswer(
   asked: GenerationRequest,
   selection: Selection,
-  options: { readonly mustCount: boolean },
+  options: PlanOptions,
 ): Promise<Plan> {
   const { model, name } = selection;
   const text = model.open();
@@ -113,12 +120,11 @@ function fitting(
   return { fits, endpoints: able.filter(fits) };
 }
 
-interface PromptContext {
+interface PromptContext extends PlanOptions {
   readonly text: TextModel;
   readonly request: GenerationRequest;
   readonly endpoints: readonly Endpoint[];
   readonly chat?: ChatShape;
-  readonly mustCount: boolean;
 }
 
 async function planPrompt(source: Prompt, context: PromptContext): Promise<PromptPlan> {
@@ -152,9 +158,10 @@ async function encode(source: Prompt, context: PromptContext): Promise<EncodedPr
     source.kind === 'text' ? withBos(source.text, tokenizer) : (chat?.rendered.text ?? '');
   checkCharacters(text, model, paramOf(source));
   if (!tokenizer || (!takesIds && !needsCount(text, context))) return { text };
-  if (takesIds && chat) return { text, ids: await chat.rendered.encode(tokenizer) };
+  const options = { mayContinue: whileItFits(model, paramOf(source), context.isWanted) };
+  if (takesIds && chat) return { text, ids: await chat.rendered.encode(tokenizer, options) };
   const addsBos = endpoints.some(({ backend }) => backend.addsSpecialTokens);
-  return { text, ids: await tokenizer.encode(addsBos ? withBos(text, tokenizer) : text) };
+  return { text, ids: await tokenizer.encode(addsBos ? withBos(text, tokenizer) : text, options) };
 }
 
 /** A backend that counts spares us the work, unless a limit depends on the count beforehand. */

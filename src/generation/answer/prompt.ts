@@ -2,7 +2,7 @@ import type { BackendModel } from '../../core/backend.js';
 import { GatewayError, invalidRequest, unsupported } from '../../core/errors.js';
 import type { Prompt } from '../../core/request.js';
 import type { TextModel } from '../../text/text-model.js';
-import type { Tokenizer } from '../../text/tokenizer.js';
+import type { EncodeOptions, Tokenizer } from '../../text/tokenizer.js';
 
 /** A prompt as text, and as ids where it was counted. */
 export interface EncodedPrompt {
@@ -74,6 +74,18 @@ export function checkCharacters(prompt: string, text: TextModel, param: string):
 export function checkTokens(count: number, text: TextModel, param: string): void {
   if (count === 0) throw invalidRequest(param, `'${param}' is empty. Give at least one token.`);
   if (count > promptCapacity(text)) throw tooLong(`${count} tokens`, text, param);
+}
+
+/** Refuses a long prompt as soon as it cannot fit, and gives up on one whose client has left. */
+export function whileItFits(
+  text: TextModel,
+  param: string,
+  isWanted: () => boolean,
+): EncodeOptions['mayContinue'] {
+  return (count) => {
+    if (count > promptCapacity(text)) throw tooLong(`at least ${count} tokens`, text, param);
+    return isWanted();
+  };
 }
 
 function tooLong(size: string, text: TextModel, param: string): GatewayError {

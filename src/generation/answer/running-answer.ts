@@ -53,6 +53,7 @@ export class RunningAnswer implements Answer, ChoiceOwner {
   usageSoFar(): Usage | undefined {
     let promptTokens = 0;
     let completionTokens = 0;
+    let reasoningTokens = 0;
     for (const [index, choice] of this.#choices.entries()) {
       // The choices of one prompt are charged for it once.
       const prompt = index % this.request.choicesPerPrompt === 0 ? choice.promptTokens : 0;
@@ -61,8 +62,10 @@ export class RunningAnswer implements Answer, ChoiceOwner {
       if (prompt === undefined || completion === undefined) return undefined;
       promptTokens += prompt;
       completionTokens += completion;
+      // A model may spell its text in fewer tokens than the tokenizer would.
+      reasoningTokens += Math.min(choice.tally.reasoningTokens, completion);
     }
-    return { promptTokens, completionTokens };
+    return { promptTokens, completionTokens, reasoningTokens: reasoningTokens || undefined };
   }
 
   readonly emit = (event: AnswerEvent): void => this.listener?.(event);
@@ -98,7 +101,10 @@ export class RunningAnswer implements Answer, ChoiceOwner {
     if (refusal) throw refusal;
     const { request, caller } = this;
     const selection = this.services.registry.select(request.model, caller);
-    const plan = await planAnswer(request, selection, { mustCount: caller.admit !== undefined });
+    const plan = await planAnswer(request, selection, {
+      mustCount: caller.admit !== undefined,
+      isWanted: () => this.listener !== undefined,
+    });
     const grant = caller.admit && this.listener ? await caller.admit(demandOf(plan)) : undefined;
     if (!this.listener) {
       grant?.settle(0);

@@ -7,6 +7,8 @@ export class Tally {
   promptTokens: number | undefined;
   /** Exact once `#counted`; until then one for each response, which is a lower bound. */
   tokens = 0;
+  /** The tokens of the outputs that brought reasoning, until `recountReasoning`. */
+  reasoningTokens = 0;
   #counted = false;
   #lastWasEmpty = false;
   #text = '';
@@ -26,6 +28,13 @@ export class Tally {
     }
     this.#lastWasEmpty = !output.text;
     if (this.tokenizer && output.text) this.#text += output.text;
+  }
+
+  /** One output may hold both reasoning and answer, and only the tokenizer can part them. */
+  async recountReasoning(reasoning: string, streamed: boolean): Promise<void> {
+    // A full queue must not fail an answer that is complete.
+    const ids = await this.tokenizer?.encode(reasoning).catch(() => undefined);
+    this.reasoningTokens = ids?.length ?? (streamed ? this.reasoningTokens : 0);
   }
 
   /**

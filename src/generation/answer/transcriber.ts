@@ -38,6 +38,10 @@ export class Transcriber {
     return this.#parser?.calledTools ?? false;
   }
 
+  get reasoning(): string {
+    return this.#parser?.reasoning ?? '';
+  }
+
   push(output: BackendOutput): void {
     if (this.#opening) this.#open();
     const matcher = (this.#matcher ??= this.#createMatcher(output));

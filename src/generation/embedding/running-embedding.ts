@@ -12,6 +12,7 @@ import {
   checkTokens,
   requireTokenizer,
   spell,
+  whileItFits,
 } from '../answer/prompt.js';
 import type { AnswerServices } from '../answer/running-answer.js';
 import type { CallRecord, Route } from '../calls/job.js';
@@ -83,7 +84,7 @@ export class RunningEmbedding {
     const inputs: Input[] = [];
     for (const input of request.inputs) {
       if (!this.listener) return;
-      inputs.push(await prepare(input, text, takesIds));
+      inputs.push(await prepare(input, text, takesIds, () => this.listener !== undefined));
     }
 
     const demand = {
@@ -148,7 +149,7 @@ export class RunningEmbedding {
   #answer(vectors: readonly (Float32Array | undefined)[], promptTokens: number | undefined): void {
     if (!this.listener) return;
     try {
-      if (!vectors.every((vector) => vector !== undefined)) {
+      if (!vectors.every((vector): vector is Float32Array => !!vector?.length)) {
         throw new GatewayError('backend_error', 'The model answered without a vector.');
       }
       // JSON would turn these into nulls.
@@ -169,6 +170,7 @@ async function prepare(
   input: string | readonly number[],
   text: TextModel,
   takesIds: boolean,
+  isWanted: () => boolean,
 ): Promise<Input> {
   // No room is needed for an answer, so an input may fill the whole context.
   const limits = { ...text, contextLength: undefined, maxPromptTokens: text.contextLength };
@@ -179,7 +181,8 @@ async function prepare(
     return { value, tokens: input.length, charge: input.length };
   }
   checkCharacters(input, limits, 'input');
-  const tokens = (await text.tokenizer?.encode(input, { addSpecialTokens: true }))?.length;
+  const options = { addSpecialTokens: true, mayContinue: whileItFits(limits, 'input', isWanted) };
+  const tokens = (await text.tokenizer?.encode(input, options))?.length;
   if (tokens !== undefined) checkTokens(tokens, limits, 'input');
   return { value: input, tokens, charge: tokens ?? estimateTokens(input) };
 }

@@ -30,11 +30,12 @@ export function registerTokenize(app: FastifyInstance, registry: Registry, limit
       config,
       schema: { summary: 'Turn a text or a chat into token ids', body: TokenizeRequestSchema },
     },
-    async ({ body, caller }) => {
+    async ({ body, caller, socket }) => {
       const request = parseTokenizeRequest(body, limits);
       const { ids, strings, contextLength } = await tokenize(
         select(request.model, caller),
         request,
+        () => !socket.destroyed,
       );
       return {
         count: ids.length,

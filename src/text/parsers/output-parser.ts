@@ -36,6 +36,8 @@ export function reasoningMode(template: ChatTemplate, renderedText: string): Rea
 export class OutputParser {
   /** The output began with a block of reasoning, even an empty one. */
   reasoned = false;
+  /** The reasoning that has gone out, without its tags. */
+  reasoning = '';
   /** Absent once nothing is left to look for, and text can go straight out. */
   #reading: Reading | undefined;
   readonly #choice: number;
@@ -84,7 +86,10 @@ export class OutputParser {
     let leadingSpace = mode === 'none' ? '' : yield* cursor.spaces();
     if (mode !== 'none' && ((yield* cursor.accept(THINK)) || mode === 'open')) {
       this.reasoned = true;
-      yield* readReasoning(cursor, (text) => this.#write('reasoning', text));
+      yield* readReasoning(cursor, (text) => {
+        this.reasoning += text;
+        this.#write('reasoning', text);
+      });
       leadingSpace = '';
     }
     if (this.#calls) return yield* this.#calls.read(leadingSpace);

@@ -8,7 +8,7 @@ import { TOKENIZERS } from '../../../testbed/stand-ins/tokenizers.js';
 import { startGateway } from '../../support/gateway.js';
 import { addedToken } from '../../text/fixtures.js';
 import { type Bench, chat, expectRefusal, hermesCall, jsonCall, PARIS } from './client.js';
-import { post, TOOLS, vllmSampling } from './client.js';
+import { post, tagged, TOOLS, vllmSampling } from './client.js';
 
 const KINDS: Kind[] = [
   'ensemble',
@@ -297,6 +297,26 @@ describe('reasoning', () => {
   it('is all there is when the limit cuts it', async () => {
     const answer = await chat(bench, 'vllm', { say: `${THOUGHT}Yes.` }, { max_tokens: 4 });
     expect(answer).toMatchObject({ reasoning: 'It may', content: '', finish: 'length' });
+  });
+
+  describe.each(['tensorrt_llm', 'tensorrt_llm_whole', 'ensemble', 'vllm'])('on %s', (model) => {
+    it.each(EITHER_WAY)('is counted over all choices (stream: $stream)', async ({ stream }) => {
+      const usageOf = async (say: string) => {
+        const { completions } = bench.gateway.client.chat;
+        const content = tagged({ say }).prompt;
+        const body: any = { model, messages: [{ role: 'user', content }], n: 2 };
+        const { usage } = await (stream
+          ? completions
+              .stream({ ...body, stream_options: { include_usage: true } })
+              .finalChatCompletion()
+          : completions.create(body));
+        return usage;
+      };
+      expect(await usageOf(`${THOUGHT}Take a coat.`)).toMatchObject({
+        completion_tokens_details: { reasoning_tokens: 2 * 4 },
+      });
+      expect(await usageOf('Take a coat.')).not.toHaveProperty('completion_tokens_details');
+    });
   });
 
   it('is steered by reasoning_effort and chat_template_kwargs', async () => {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { type Simulator, startSimulator } from '../../../testbed/simulator/simulator.js';
 import { Vocabulary } from '../../../testbed/simulator/vocabulary.js';
 import { embeddingOf } from '../../../testbed/stand-ins/embedding.js';
@@ -11,6 +11,8 @@ import { TOKENIZERS } from '../../../testbed/stand-ins/tokenizers.js';
 import { rawPost } from '../../support/raw-client.js';
 import { ENDLESS, type Stack, startStack } from '../../support/stack.js';
 import { expectRefusal, post, tagged, vllmSampling } from './client.js';
+
+vi.mock('../../../testbed/stand-ins/embedding.js', { spy: true });
 
 const KINDS: Kind[] = [
   'ensemble',
@@ -270,6 +272,14 @@ describe('embeddings', () => {
       );
       // The language model's tokenizer says nothing about an embedding model beside it.
       expect(usage.prompt_tokens).toBe(model === 'vllm' ? 20 * 4 : 0);
+    });
+
+    it.each([[[0.5, NaN]], [[Infinity, 0.5]], [[]]])('fail on the vector %o', async (vector) => {
+      vi.mocked(embeddingOf).mockReturnValueOnce(vector);
+      expect(await post(stack, '/v1/embeddings', { model, input: ['a', 'b'] })).toMatchObject({
+        status: 502,
+        error: { code: 'backend_error' },
+      });
     });
 
     it('are shortened to unit length', async () => {

@@ -1,0 +1,58 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { type Simulator, startSimulator } from '../../../testbed/simulator/simulator.js';
+import { type Stack, startStack } from '../../support/stack.js';
+import { post } from './client.js';
+
+const CONTEXT = 20_000;
+const WORDS = 400_000;
+const text = Array.from({ length: WORDS }, (_, index) => `w${index}`).join(' ');
+const messages = [{ role: 'user', content: text }];
+
+let simulator: Simulator;
+let stack: Stack;
+
+beforeAll(async () => {
+  simulator = await startSimulator({ models: ['tensorrt_llm', 'vllm'] });
+  const served = (model: string, context_length = CONTEXT) => ({ model, context_length });
+  stack = await startStack([simulator], {
+    tokenizer: simulator.tokenizer,
+    models: {
+      ids: served('tensorrt_llm'),
+      text: served('vllm'),
+      roomy: served('tensorrt_llm', 1_000_000),
+    },
+  });
+});
+
+afterAll(async () => {
+  await stack?.stop();
+  await simulator?.stop();
+});
+
+it.each([
+  ['/v1/chat/completions', 'ids', { messages }],
+  ['/v1/chat/completions', 'text', { messages }],
+  ['/v1/completions', 'ids', { prompt: text }],
+  ['/v1/responses', 'ids', { input: text }],
+  ['/v1/embeddings', 'text', { input: text }],
+])('%s on a backend of %s stops counting once the prompt cannot fit', async (path, model, body) => {
+  const { status, error } = await post(stack, path, { model, ...body });
+  expect([status, error.code]).toEqual([400, 'context_length_exceeded']);
+  const counted = Number(/at least (\d+) tokens/.exec(error.message)?.[1]);
+  expect(counted).toBeGreaterThanOrEqual(CONTEXT);
+  expect(counted).toBeLessThan(2 * CONTEXT);
+});
+
+it('stops counting when the client leaves', async () => {
+  // Counted on, the prompt would end in a refusal, which is no abandonment.
+  const client = stack.ask('roomy', {}, { prompt: text });
+  await client.sent;
+  client.hangUp('fin');
+  expect(await client.settled()).toMatchObject({ abandon_phase: 'preparing' });
+});
+
+it('gives the exact count of a prompt that was counted to its end', async () => {
+  const prompt = Array(CONTEXT + 5).fill(42);
+  const { error } = await post(stack, '/v1/completions', { model: 'ids', prompt });
+  expect(error.message).toContain(`resulted in ${CONTEXT + 5} tokens`);
+});
