@@ -66,6 +66,21 @@ it('hides the models that a key may not use', async () => {
   expect((await narrow.chat.completions.create({ ...chat, model: 'two' })).model).toBe('two');
 });
 
+it("shows a key its own token counts, and the admin port every key's", async () => {
+  for (const key of ['wide', 'narrow']) {
+    const options = { headers: { 'x-request-id': `spent-by-${key}` } };
+    await as(`sk-${key}`).chat.completions.create({ ...chat, model: 'two' }, options);
+    await gateway.settled(`spent-by-${key}`);
+  }
+  const spendersAt = async (origin) => {
+    const text = await (await fetch(`${origin}/metrics`, { headers })).text();
+    return new Set(text.match(/(?<=key=")\w+/g));
+  };
+  expect(await spendersAt(gateway.url)).toEqual(new Set(['wide']));
+  const { admin_url: admin } = await gateway.waitForLog('listening');
+  expect(await spendersAt(admin)).toEqual(new Set(['wide', 'narrow']));
+});
+
 it('shows the admin port to anyone, and generates there for no one', async () => {
   const { admin_url: admin } = await gateway.waitForLog('listening');
   for (const path of ['/', '/status', '/metrics', '/readyz']) {

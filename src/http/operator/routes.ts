@@ -4,7 +4,7 @@ import type { GatewayStatus } from '../../core/status.js';
 import { pageHandler } from './page.js';
 import { statusBody } from './status-body.js';
 
-const MODEL_LABEL = /[{,]model="((?:[^"\\]|\\.)*)"/s;
+const LABEL = /[{,](\w+)="((?:[^"\\]|\\.)*)"/gs;
 
 export function registerOperatorRoutes(
   app: FastifyInstance,
@@ -21,30 +21,32 @@ export function registerOperatorRoutes(
   const status = { schema: { summary: 'Models, replicas and live counts' } };
   app.get('/status', status, (request, reply) => {
     reply.header('cache-control', 'no-store');
-    return statusBody(options.status(), mayUseOf(request), options.canGenerate);
+    const mayUse = (model: string): boolean => callerOf(request)?.mayUse(model) ?? true;
+    return statusBody(options.status(), mayUse, options.canGenerate);
   });
 
   app.get('/metrics', { schema: { summary: 'Prometheus metrics' } }, async (request, reply) => {
     const { contentType, text } = await options.metrics();
     reply.header('content-type', contentType).header('cache-control', 'no-store');
-    return seriesOfModels(text, mayUseOf(request));
+    const caller = callerOf(request);
+    return caller ? seriesFor(caller, text) : text;
   });
 }
 
 /** The admin port has no callers, and shows everything. */
-function mayUseOf(request: FastifyRequest): (model: string) => boolean {
-  const { caller } = request as { caller?: Caller };
-  return (model) => caller?.mayUse(model) ?? true;
+function callerOf(request: FastifyRequest): Caller | undefined {
+  return (request as { caller?: Caller }).caller;
 }
 
-function seriesOfModels(text: string, mayUse: (model: string) => boolean): string {
-  const unescape = (label: string) =>
-    label.replace(/\\(.)/g, (_, character: string) => (character === 'n' ? '\n' : character));
+/** Leaves out the series of other keys, and of models that this one may not use. */
+function seriesFor(caller: Caller, text: string): string {
+  const maySee = ([, name, escaped = '']: RegExpExecArray): boolean => {
+    const value = escaped.replace(/\\(.)/g, (_, char: string) => (char === 'n' ? '\n' : char));
+    if (name === 'key') return value === (caller.keyName ?? '');
+    return name !== 'model' || caller.mayUse(value);
+  };
   return text
     .split('\n')
-    .filter((line) => {
-      const label = MODEL_LABEL.exec(line)?.[1];
-      return label === undefined || mayUse(unescape(label));
-    })
+    .filter((line) => [...line.matchAll(LABEL)].every(maySee))
     .join('\n');
 }
