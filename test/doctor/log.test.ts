@@ -61,6 +61,22 @@ describe('a failure that no rule knows', () => {
     expect(findings[0].evidence[0].line).toBe(2);
   });
 
+  it('is quoted when it hides in the traceback of its effect', async () => {
+    const log = [
+      'EngineCore failed to start.',
+      'Traceback (most recent call last):',
+      'OddError: moon',
+    ]
+      .map((line) => `(EngineCore_0 pid=7) ERROR 03-04 05:06:07 [core.py:9] ${line}`)
+      .concat(failedToLoad('m', 'RuntimeError: Engine core initialization failed.'));
+    const findings = await findingsIn(log.join('\n'));
+    expect(findings).toMatchObject([{ id: 'vllm-engine-failed', models: ['m'] }]);
+    expect(findings[0].evidence[1]).toMatchObject({
+      line: 3,
+      text: expect.stringMatching(/moon$/),
+    });
+  });
+
   it('cannot crowd out a known one', async () => {
     const flood = Array.from({ length: 500 }, (_, n) =>
       at('E', `odd ${'xyz'[n % 3].repeat(n % 50)}`),
@@ -125,6 +141,33 @@ it.each([
     "errors in a user's prompt",
     [
       "INFO 03-04 05:06:07 engine.py:1] Received request 4f: prompt: 'Why \\'Segmentation fault\\'?\\nValueError: out of memory', params: SamplingParams(n=1)",
+    ],
+    [],
+  ],
+  ["a pod's description", ['Last State: Terminated', '  Reason: OOMKilled'], ['out-of-memory']],
+  ["a container's state", [SERVING, '"OOMKilled": false,'], []],
+  [
+    'a warning whose reason is on the next line, and an error after it',
+    [
+      'connections.py:8: RuntimeWarning: Failed to read commit hash:',
+      "No module named 'vllm._version'",
+      'RuntimeError: CUDA out of memory',
+    ],
+    ['out-of-memory'],
+  ],
+  [
+    'a traceback inside a warning',
+    ['Traceback (most recent call last):', '  File "a.py", line 1', 'OSError: no cache'].map(
+      (line) => `WARNING 03-04 05:06:07 [cache.py:9] ${line}`,
+    ),
+    [],
+  ],
+  [
+    'optional libraries that are absent',
+    [
+      'unable to open mca_pml_ucx: libucp.so.0: cannot open shared object file (ignored)',
+      "W dso_loader.cc:64] Could not load dynamic library 'a.so': cannot open shared object file",
+      SERVING,
     ],
     [],
   ],

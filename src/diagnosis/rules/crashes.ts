@@ -34,8 +34,7 @@ export const CRASH_RULES = [
     pattern: /\d# [^\n]{1,600}? in \S{0,200}libtriton_python/,
     sample:
       'Signal (11) received.\n 2# 0x00007F31C2A41B70 in /opt/tritonserver/backends/python/libtriton_python.so',
-    cause:
-      'Triton crashed inside its Python backend. Faults with decoupled and BLS models are likely, and were fixed in 23.12 and later.',
+    cause: 'Triton crashed inside its Python backend, likely over a decoupled or BLS model.',
     fix: 'Upgrade Triton, give the container `--shm-size=2g`, and check that model.py sends nothing after its final response.',
   },
   {

@@ -35,7 +35,7 @@ export const FOLLOW_ON_RULES = [
     followsOthers: true,
     cause:
       "vLLM's engine runs in a process of its own, which has failed. The cause is nearby in Triton's log.",
-    fix: 'Run `breakwater doctor --log` on the whole log, stdout included, then restart Triton.',
+    fix: "Find the last exception of that process in Triton's log, stdout included: `breakwater doctor --log` quotes it. Correct that, then restart Triton.",
   },
   {
     id: 'python-stub-died',

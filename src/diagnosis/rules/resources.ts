@@ -20,11 +20,11 @@ export const RESOURCE_RULES = [
     title: 'The host ran out of memory',
     severity: 'error',
     pattern:
-      /OOMKilled|oom-kill|Out of memory: Killed process|std::bad_alloc|exited on signal 9 \(Killed\)|exited with code 137|(?:^|\s)Killed\s{0,40}(?:$|tritonserver)|Cannot allocate memory/,
+      /OOMKilled(?!"?: ?false)|oom-kill|Out of memory: Killed process|std::bad_alloc|exited on signal 9 \(Killed\)|exited with code 137|(?:^|\s)Killed\s{0,40}(?:$|tritonserver)|Cannot allocate memory/,
     sample:
       'mpirun noticed that process rank 0 with PID 0 on node gpu-1 exited on signal 9 (Killed).',
     cause:
-      "The process was killed or refused memory, likely at the host's or the container's limit. Each rank reads its whole engine into RAM while loading.",
+      "The process was killed or refused memory, likely at the host's or the container's limit. Each rank reads its whole engine into RAM while loading. After `Signal (15) received`, it was more likely killed for stopping too slowly.",
     fix: "Raise the container's memory limit above the size of the engine files or weights. `dmesg | grep -i oom` confirms the cause.",
   },
   {

@@ -17,7 +17,7 @@ export const SERVING_RULES = [
     severity: 'warning',
     sample: 'Chat is refused, or generation never stops at the end-of-sequence token',
     cause:
-      'Without it there is no chat, and a model that takes token ids is not served. The end token is unknown too, so TensorRT-LLM before 0.8 runs every answer to its limit.',
+      'Without a tokenizer the gateway cannot offer chat, and a model that takes token ids is not served. The end token is unknown too, so TensorRT-LLM before 0.8 runs every answer to its limit.',
     fix: 'Pass `--tokenizer DIR_OR_HUB_ID`, or `--model-repository DIR` where the files are mounted.',
   },
   {

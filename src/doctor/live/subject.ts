@@ -38,7 +38,8 @@ export async function prepareSubject(
   if (backend.input && policy.needsAttention) report('disconnect-policy-unsafe', policy.reason);
   if (backend.input && text !== NO_TEXT) {
     const problem = templateProblem(text);
-    if (!text.tokenizer) report('tokenizer-unknown', text.tokenizerSource ?? 'nothing names one');
+    if (!text.tokenizer)
+      report('tokenizer-unknown', text.tokenizerSource ?? 'no tokenizer is named');
     else if (problem) report('chat-template-missing', problem);
   }
   return { name, replica, backend, policy, text, findings };

@@ -60,13 +60,17 @@ export function failureIn({ level, parts }: Message): Failure | undefined {
   const opening = { text: excerptAt(head.text, reasonAt), line: head.line };
   const isCrash = match?.rule.id === 'server-crash';
   const telling = (match && !isCrash ? undefined : reasonIn(parts)) ?? match?.evidence ?? opening;
+  const evidence = telling.line === head.line ? [telling] : [opening, telling];
+  // An effect's own traceback may end in a cause that no rule knows.
+  const reason = match?.rule.followsOthers ? reasonIn(parts) : undefined;
+  if (reason && evidence.every(({ line }) => line !== reason.line)) evidence.push(reason);
   return {
     rule: match?.rule ?? ruleNamed(role === 'other' ? 'unknown-error' : 'model-load-failed'),
     known: match !== undefined,
     models,
     role,
     line: head.line,
-    evidence: telling.line === head.line ? [telling] : [opening, telling],
+    evidence,
     gist: summarizeError(isCrash ? telling.text : text.slice(reasonAt).replace(LEAD_IN, ''))
       .replace(/0x[\da-f]+|\P{L}/giu, '')
       .slice(0, GIST_LETTERS),

@@ -5,10 +5,12 @@ const MAX_MESSAGE_CHARS = 65_536;
 /** Triton logs these at the info level, though they report a failure. */
 const FAILURE_AS_INFO =
   /pb_stub\.cc:\d+\] +"?(?:Failed|An error)|\] +"?(?:Failed to initialize Python stub|Infer failed|Failed to process the request|\[vllm\] (?:Error|Failed))/;
-/** A healthy Triton says these where it has no GPU, or no access to GPU metrics. */
+/** A healthy Triton says these where it lacks a GPU, GPU metrics or an optional library. */
 const HARMLESS =
-  /CudaDriverHelper has not been initialized|unable to create stream for |Failed to initialize (?:NVML|CUDA memory manager)|CacheManager Init Failed|DCGM|Unable to (?:allocate pinned system memory|register cu\w+ factory)/;
+  /CudaDriverHelper has not been initialized|unable to create stream for |Failed to initialize (?:NVML|CUDA memory manager)|CacheManager Init Failed|DCGM|Unable to (?:allocate pinned system memory|register cu\w+ factory)|Could not load dynamic library|\(ignored\)/;
 const HEADER_ALONE = new RegExp(`^(?=[EF])${TRITON_HEADER.source}[ "]*$`);
+/** vLLM puts this before each line of a warning, also of a traceback that it has survived. */
+const WARNING_HEADER = /^WARNING \d\d-\d\d [\d:]{8} \[?[\w./]{1,100}:\d{1,6}\] *$/;
 /** A Python exception that was pasted without its logger's header, and the stack below it. */
 const EXCEPTION = /^[\w.]{0,80}(?:Error|Exception): \S/;
 const STACK = /^(?:\s|At:|\/)/;
@@ -37,6 +39,8 @@ interface OpenError {
 export class MessageSplitter {
   #open: OpenError | undefined;
   #sawMarker = false;
+  /** The last message was a warning that ended in a colon, so its reason is on the next line. */
+  #warningGoesOn = false;
 
   constructor(private readonly onMessage: (message: Message) => void) {}
 
@@ -66,7 +70,7 @@ export class MessageSplitter {
   }
 
   #isQuotedBy(before: string, current: Marker | undefined): boolean {
-    if (current?.style === 'repeated') return true;
+    if (current?.style === 'repeated' || WARNING_HEADER.test(before)) return true;
     const lead = before.trim() || (this.#open?.parts.at(-1)?.text ?? '');
     return /[:,"]$/.test(lead.trimEnd().slice(-1));
   }
@@ -76,7 +80,8 @@ export class MessageSplitter {
     const open = this.#open;
     if (open && continues(open, part.text, marker)) return extend(open, part);
     this.end();
-    const level = levelOf(part.text, marker);
+    const level = this.#warningGoesOn && !marker ? 'warning' : levelOf(part.text, marker);
+    this.#warningGoesOn = marker?.level === 'warning' && part.text.trimEnd().endsWith(':');
     if (level !== 'error') return this.onMessage({ level, parts: [part] });
     this.#open = { parts: [part], style: marker?.style ?? 'exception', chars: part.text.length };
   }

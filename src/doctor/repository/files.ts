@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { isAbsolute, join, parse, sep } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, isAbsolute, join, parse, resolve } from 'node:path';
 
 const MAX_FILE_BYTES = 4 << 20;
+/** Every machine has these, so finding one says nothing of what a container mounts in it. */
+const STANDARD_FOLDERS = ['home', 'media', 'mnt', 'opt', 'root', 'srv', 'tmp', 'usr', 'var'];
 
 /** Follows links. A folder that cannot be entered counts as none. */
 export function isFolder(path: string): boolean {
@@ -36,8 +38,15 @@ export function locate(
   const segments = path.split(/[/\\]/).filter(Boolean);
   const folder = segments
     .map((_, index) => join(repository, ...segments.slice(index)))
-    .find((candidate) => isFolder(candidate));
+    .find((candidate) => isFolder(candidate) && !isNamesake(candidate, segments, repository));
   if (folder) return { folder };
-  const top = isAbsolute(path) ? join(parse(path).root, segments[0] ?? sep) : segments[0];
-  return top === undefined || isFolder(top) ? 'missing' : 'elsewhere';
+  const depth = isAbsolute(path) && STANDARD_FOLDERS.includes(segments[0] ?? '') ? 2 : 1;
+  return isFolder(join(parse(path).root, ...segments.slice(0, depth))) ? 'missing' : 'elsewhere';
+}
+
+/** A model is often named after its weights: `/weights/llama` is not the model `llama`. */
+function isNamesake(folder: string, segments: readonly string[], repository: string): boolean {
+  const holds = (name: string): boolean => existsSync(join(folder, name));
+  if (segments.at(-2) === basename(resolve(repository))) return false;
+  return holds('config.pbtxt') && !holds('config.json') && !holds('tokenizer.json');
 }
