@@ -38,12 +38,16 @@ export class StopSender {
     this.#count(id, 1);
     const { connection, openStops } = this.#host;
     const request = this.#encoder.encode(id, STOP_INPUTS, []);
-    const ended = new Promise((closed) => {
+    const ended = new Promise<void>((resolve) => {
       // The reply proves nothing: it can be an error on success, and a success for an unknown id.
-      connection.openStream(request, { message: () => undefined, closed });
-    }).then(() => {
-      this.#count(id, -1);
-      openStops.delete(ended);
+      connection.openStream(request, {
+        message: () => undefined,
+        closed: () => {
+          this.#count(id, -1);
+          openStops.delete(ended);
+          resolve();
+        },
+      });
     });
     openStops.add(ended);
   }

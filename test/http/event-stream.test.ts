@@ -129,14 +129,23 @@ describe.each([
 });
 
 it('sends the rest of a write that the kernel took in part', async () => {
-  const { stream, socket, read } = await open();
+  const { stream, socket, client } = await open();
   await nextTurn(stream.write(''));
   const huge = '界🌊'.repeat(3_000_000);
   stream.write(huge);
   expect(socket.writableLength).toBeGreaterThan(0);
   expect(socket.writableLength).toBeLessThan(Buffer.byteLength(huge));
-  stream.end('last');
-  expectBody(await read(), `${huge}last`);
+
+  // Each read makes room in the kernel, which a later write must not take out of turn.
+  let sent = huge;
+  const pieces: Buffer[] = [];
+  client.on('data', (piece: Buffer) => {
+    if (pieces.push(piece) > 100) return stream.end('');
+    stream.write('more');
+    sent += 'more';
+  });
+  await once(client, 'end');
+  expectBody(Buffer.concat(pieces), sent);
 });
 
 it('keeps a pipelined answer behind the one before it', async () => {

@@ -130,7 +130,7 @@ describeOnTriton('a client that leaves', () => {
     it('from a backend that cannot be stopped keeps its slot until that has drained', async () => {
       const steps = { say: 'one two three four five six', pauseAfter: 2 };
       const leavers = [stack.ask('vllm', steps), stack.ask('vllm', steps)];
-      await Promise.all(leavers.map((client) => client.tokens(1)));
+      await Promise.all(leavers.map(({ until, sse }) => until(() => sse.text.endsWith('two'))));
       leavers.forEach((client) => client.hangUp());
       const next = stack.ask('vllm', { say: 'Next.' });
       await stack.untilEndpoint('vllm', ({ draining, queued }) => draining === 2 && queued === 1);
