@@ -5,7 +5,7 @@ import { type Contender, type Running, start } from './contenders.js';
 import { requests, streams } from './load.js';
 import type { Bench, Figures, Measure } from './measure.js';
 
-const LIMIT_SECONDS = 120;
+const LIMIT_SECONDS = 180;
 /** A peer that needs longer than this for a measure is measured once. */
 const SLOW_MS = 40_000;
 

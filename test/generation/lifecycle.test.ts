@@ -151,3 +151,11 @@ it('leaves alone a backend that has sent its last response', () => {
     'settle',
   ]);
 });
+
+it.each([
+  [false, ['start', 'send-stop']],
+  [true, ['start']],
+])('stops an engine whose first token was lost, unless that is unsafe: %s', (unsafe, effects) => {
+  const admitted: Event = { type: 'admitted', policy: { ...STOP, waitsForFirstToken: unsafe } };
+  expect(play([admitted, ...of('faulted')]).names).toEqual(effects);
+});

@@ -80,7 +80,10 @@ function whileRunning(state: In<'running'>, event: Event): Step | undefined {
       return event.movable ? step(QUEUED, 'requeue') : step(SETTLED, 'settle');
     case 'faulted':
       // An ensemble's engine goes on generating after its postprocessing has failed.
-      return policy.action === 'stop' && sawOutput ? firstStop(true) : step(DRAINING);
+      if (policy.action !== 'stop' || (policy.waitsForFirstToken && !sawOutput)) {
+        return step(DRAINING);
+      }
+      return firstStop(sawOutput);
     case 'abandoned':
       if (policy.action === 'drain') return step(DRAINING);
       if (policy.action === 'cancel') return step(DRAINING, 'cancel');
