@@ -23,7 +23,6 @@ import {
   GRPCInferenceService,
   type RepositoryIndexResponse_ModelIndex,
 } from './generated/grpc_service_pb.js';
-import type { ModelConfig } from './generated/model_config_pb.js';
 
 export type IndexEntry = Pick<RepositoryIndexResponse_ModelIndex, 'name' | 'state' | 'reason'>;
 export type StreamStatus = Pick<StatusObject, 'code' | 'details'>;
@@ -109,8 +108,9 @@ export class TritonConnection {
     return (await this.#ask(method.repositoryIndex, {})).models;
   }
 
-  async modelConfig(name: string): Promise<ModelConfig | undefined> {
-    return (await this.#ask(method.modelConfig, { name })).config;
+  /** A `ModelConfigResponse`, undecoded, since it is nearly always the same as before. */
+  modelConfig(name: string): Promise<Buffer> {
+    return this.#askForBytes(method.modelConfig, { name });
   }
 
   /** Writes one request, half-closes, and reads to the end. A deadline would be a cancel. */
@@ -160,16 +160,24 @@ export class TritonConnection {
     this.#client.close();
   }
 
-  // Triton answers these outside its inference handlers, so a deadline is safe here.
-  #ask<Input extends DescMessage, Output extends DescMessage>(
-    { name, input, output }: DescMethodUnary<Input, Output>,
+  async #ask<Input extends DescMessage, Output extends DescMessage>(
+    unary: DescMethodUnary<Input, Output>,
     question: MessageInitShape<Input>,
   ): Promise<MessageShape<Output>> {
+    const bytes = await this.#askForBytes(unary, question);
+    return fromBinary(unary.output, bytes, { readUnknownFields: false });
+  }
+
+  // Triton answers these outside its inference handlers, so a deadline is safe here.
+  #askForBytes<Input extends DescMessage>(
+    { name, input }: DescMethodUnary<Input>,
+    question: MessageInitShape<Input>,
+  ): Promise<Buffer> {
     return new Promise((resolve, reject) => {
       this.#client.makeUnaryRequest(
         `/${typeName}/${name}`,
         unchanged,
-        (bytes) => fromBinary(output, bytes, { readUnknownFields: false }),
+        unchanged,
         Buffer.from(toBinary(input, create(input, question))),
         this.#headers,
         { deadline: Date.now() + QUESTION_TIMEOUT_MS },

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { fromBinary } from '@bufbuild/protobuf';
 import { messageOf } from '../core/errors.js';
 import { isNotLoaded, isRestricted } from './call-errors.js';
 import type { IndexEntry, TritonConnection } from './connection.js';
 import { discoveryProblem } from './discovery-problem.js';
+import { ModelConfigResponseSchema } from './generated/grpc_service_pb.js';
 import { signatureOf, type Signature } from './signature.js';
 
 /** What one Triton said of itself. */
@@ -16,6 +18,9 @@ export interface Survey {
 /** A reload shows nowhere but in the configuration. On a large repository, models take turns. */
 const REREADS_PER_SURVEY = 16;
 const CONCURRENT_READS = 16;
+
+/** The bytes that each signature was last read from. */
+const sources = new WeakMap<Signature, Buffer>();
 
 /**
  * Asks a Triton for its models, without running any. It rejects with an error whose message
@@ -40,11 +45,9 @@ export async function survey(connection: TritonConnection, previous?: Survey): P
   while (due.length > 0) {
     await Promise.all(
       due.splice(0, CONCURRENT_READS).map(async (name) => {
-        const signature = await readSignature(connection, name);
-        const before = loaded.get(name);
+        const signature = await readSignature(connection, name, loaded.get(name));
         loaded.delete(name);
-        if (!signature) return;
-        loaded.set(name, before && isDeepStrictEqual(before, signature) ? before : signature);
+        if (signature) loaded.set(name, signature);
       }),
     );
   }
@@ -55,10 +58,18 @@ export async function survey(connection: TritonConnection, previous?: Survey): P
 async function readSignature(
   connection: TritonConnection,
   name: string,
+  before: Signature | undefined,
 ): Promise<Signature | undefined> {
   try {
-    const config = await connection.modelConfig(name);
-    return config && { ...signatureOf(config), name };
+    const bytes = await connection.modelConfig(name);
+    if (before && sources.get(before)?.equals(bytes)) return before;
+    const { config } = fromBinary(ModelConfigResponseSchema, bytes, { readUnknownFields: false });
+    if (!config) return undefined;
+    // The same configuration can come as other bytes, with its maps in another order.
+    const read = { ...signatureOf(config), name };
+    const signature = before && isDeepStrictEqual(before, read) ? before : read;
+    sources.set(signature, Buffer.from(bytes));
+    return signature;
   } catch (error) {
     return isNotLoaded(messageOf(error)) ? undefined : explain(connection, 'model-config')(error);
   }
