@@ -47,7 +47,7 @@ export function loadSettings(args: readonly string[], env: Environment): Setting
       stopStrings: limits.stop_strings,
       choices: limits.choices,
       queue: limits.queue,
-      pendingBytes: limits.pending_bytes,
+      slowReaderBytes: limits.slow_reader_bytes,
       parkedStreams: limits.parked_streams,
     },
     shutdown: {

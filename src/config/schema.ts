@@ -125,7 +125,7 @@ const limits = filled(
       default: 1024,
       minimum: 0,
     }),
-    pending_bytes: count('Held for one slow reader.', { default: MIB }),
+    slow_reader_bytes: count('Held for one slow reader.', { default: MIB }),
     parked_streams: count('For each model on each replica.', { default: 32 }),
   },
   'Bounds on requests and buffers.',

@@ -16,7 +16,6 @@ const BLAME = {
   not_found: 'client',
   method_not_allowed: 'client',
   rate_limit_exceeded: 'client',
-  client_too_slow: 'client',
   queue_full: 'capacity',
   queue_timeout: 'capacity',
   shutting_down: 'capacity',
@@ -40,6 +39,8 @@ export interface ErrorDetails {
   readonly retryAfterMs?: number;
   /** True only where no engine can have seen the request, so it is safe to send elsewhere. */
   readonly neverStarted?: boolean;
+  /** Its stream was refused unread, by a connection that was closing in good order. */
+  readonly crossedGoAway?: boolean;
   /** A known fault. Its id goes to the client; its cause and fix only to the operator. */
   readonly finding?: Finding;
   readonly cause?: unknown;

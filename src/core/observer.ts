@@ -14,7 +14,8 @@ export interface Abandonment {
   readonly phase: 'preparing' | 'queued' | 'prefill' | 'decoding';
   /** `none` when the request never reached Triton. */
   readonly action: StopAction | 'none';
-  readonly tokensAfter: number;
+  /** Absent where the backend answered in one piece, which does not say when it made what. */
+  readonly tokensAfter?: number;
   /** Until the backend finished. Absent for a stream that was parked. */
   readonly stopMs?: number;
   /** Stop requests were sent, and the generation went on regardless. */
@@ -33,6 +34,7 @@ export interface GenerationStart {
 export interface GenerationReport {
   /** The last one tried; absent when it never left the queue. */
   readonly replica?: string;
+  /** Absent when it never left the queue. */
   readonly promptTokens?: number;
   /** All that the backend generated, also after the client left. */
   readonly completionTokens?: number;

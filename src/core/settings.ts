@@ -52,7 +52,7 @@ export interface Limits {
   /** Waiting requests for each engine on each replica. */
   readonly queue: number;
   /** Held for one slow reader. */
-  readonly pendingBytes: number;
+  readonly slowReaderBytes: number;
   /** For each model on each replica. */
   readonly parkedStreams: number;
 }

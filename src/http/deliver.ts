@@ -37,7 +37,7 @@ export function deliverStream(
       stream.end(takeBacklog() + encoder.encode(event));
     } else if (stream.isBehind) {
       (backlog ??= new Backlog()).add(event);
-      if (backlog.bytes > settings.limits.pendingBytes) stream.dropSlowReader();
+      if (backlog.bytes > settings.limits.slowReaderBytes) stream.dropSlowReader();
     } else {
       // The end of the answer usually follows at once.
       if (event.type === 'finish') stream.bundle();

@@ -35,7 +35,6 @@ const TREATMENTS: Readonly<Record<ErrorCode, Treatment>> = {
   not_found: { status: 404 },
   method_not_allowed: { status: 405 },
   request_timeout: { status: 408 },
-  client_too_slow: { status: 408, retry: 'never' },
   request_too_large: { status: 413 },
   rate_limit_exceeded: { status: 429 },
   queue_full: { status: 429, retry: 'later' },

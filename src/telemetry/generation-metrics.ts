@@ -61,7 +61,7 @@ export function createGenerationMetrics(registry: Registry): GenerationMetrics {
     const { cause, phase, action, stopMs } = abandonment;
     if (isDeparture(cause)) {
       disconnects.inc({ model, cause, phase, action });
-      tokensAfter.inc({ model }, abandonment.tokensAfter);
+      tokensAfter.inc({ model }, abandonment.tokensAfter ?? 0);
     }
     if (action === 'cancel') hardCancels.inc({ model });
     if (abandonment.stopIgnored) ignoredStops.inc({ model });

@@ -18,7 +18,7 @@ export function createStatusGauges(registry: Registry): (status: GatewayStatus) 
   const replicaUp = gauge('replica_up', '1 while a Triton can take new work.', 'replica');
   const modelReady = gauge('model_ready', '1 while a model can be served.', 'model');
   const state = endpointGauge('model_state', "1 for a model's state on a replica.", 'state');
-  const limit = endpointGauge('concurrency_limit', "Slots of the model's engine.");
+  const limit = endpointGauge('max_concurrency', "Slots of the model's engine.");
   const queued = endpointGauge('generations_queued', 'Generations waiting for a slot.');
   const running = endpointGauge('generations_running', 'Generations that a client waits for.');
   const draining = endpointGauge('generations_draining', 'Given up, and still holding a slot.');

@@ -90,9 +90,10 @@ const BACKEND_FAILURE: Omit<Rule, 'pattern'> = {
   lead: 'The backend failed',
 };
 
-/** grpc-js's words for a call that never left this process, or that HTTP/2 says was not read. */
+/** grpc-js's words for a call that never left this process, and for one that crossed a GOAWAY. */
 const NEVER_SENT =
-  /^(No connection established|Stream refused by server|Failed to start HTTP\/2 stream|Channel closed before call started|Name resolution failed)/;
+  /^(No connection established|Channel closed before call started|Name resolution failed)/;
+const REFUSED_UNREAD = /^(Stream refused by server|Failed to start HTTP\/2 stream)/;
 
 /** For an `error_message`. `beforeBackend` is true if Triton's frontend wrote it, not a backend. */
 export function errorFromMessage(
@@ -121,9 +122,14 @@ export function errorFromStatus(
   const cause = new Error(
     `gRPC status ${code}: ${withoutPromptText(summarizeError(details), context.prompt)}`,
   );
-  if (!hadResponse && NEVER_SENT.test(details)) {
+  const crossedGoAway = REFUSED_UNREAD.test(details);
+  if (!hadResponse && (crossedGoAway || NEVER_SENT.test(details))) {
     const message = 'Triton could not be reached.';
-    return new GatewayError('backend_unavailable', message, { neverStarted: true, cause });
+    return new GatewayError('backend_unavailable', message, {
+      neverStarted: true,
+      crossedGoAway,
+      cause,
+    });
   }
   if (!hadResponse && isRestricted(details)) {
     const message =

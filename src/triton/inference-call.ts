@@ -37,7 +37,6 @@ const READING: State = { name: 'reading' };
 
 /** How backends acknowledge a stop on the stream of the stopped request. */
 const STOPPED = /has been stopped|cancell?ed/i;
-const REFUSED_STREAM = /^(Stream refused by server|Failed to start HTTP\/2 stream)/;
 
 // Each response is read to its end before the next arrives, so one decoder serves every call.
 const response = new ResponseDecoder();
@@ -47,17 +46,14 @@ export class InferenceCall implements BackendCall, StreamReader {
   readonly #host: CallHost;
   readonly #plan: CallPlan;
   readonly #listener: BackendListener;
-  #stream: InferenceStream;
+  readonly #stream: InferenceStream;
   #state: State = { name: 'waiting' };
   #stopRequested = false;
-  /** Kept only until the first response, and only for one more try. */
-  #request: Buffer | undefined;
 
   constructor(host: CallHost, request: Buffer, plan: CallPlan, listener: BackendListener) {
     this.#host = host;
     this.#plan = plan;
     this.#listener = listener;
-    this.#request = request;
     this.#stream = host.connection.openStream(request, this, plan.traceparent);
   }
 
@@ -75,7 +71,6 @@ export class InferenceCall implements BackendCall, StreamReader {
   }
 
   message(bytes: Buffer): void {
-    this.#request = undefined;
     if (!this.#isLive()) return;
     try {
       response.decode(bytes);
@@ -87,14 +82,6 @@ export class InferenceCall implements BackendCall, StreamReader {
   }
 
   closed(result: StreamStatus): void {
-    // A stream that crosses a GOAWAY is refused unread, and belongs on the next connection.
-    const unread = this.#state.name === 'waiting' && REFUSED_STREAM.test(result.details);
-    const request = this.#request;
-    this.#request = undefined;
-    if (unread && request && !this.#stopRequested) {
-      this.#stream = this.#host.connection.openStream(request, this, this.#plan.traceparent);
-      return;
-    }
     const error = this.#errorAtClose(result);
     if (error && error.blame === 'backend') this.#host.recheck();
     this.#tell(() => this.#listener.end(error));

@@ -60,7 +60,7 @@ describe('flags and variables', () => {
         stopStrings: 64,
         choices: 128,
         queue: 1024,
-        pendingBytes: 1_048_576,
+        slowReaderBytes: 1_048_576,
         parkedStreams: 32,
       },
       shutdown: { acceptMs: 2000, finishMs: 20_000, drainMs: 10_000 },

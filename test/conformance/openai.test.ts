@@ -207,7 +207,6 @@ describe('errors', () => {
   it.each([
     'origin_not_allowed',
     'request_timeout',
-    'client_too_slow',
     'rate_limit_exceeded',
     'queue_full',
     'queue_timeout',

@@ -16,7 +16,7 @@ describe('the Responses API, with the store in memory', () => {
     triton = await startSimulator();
     const config = {
       max_concurrency: 2,
-      limits: { queue: 1, pending_bytes: 20_000 },
+      limits: { queue: 1, slow_reader_bytes: 20_000 },
       responses: { max_bytes: 400_000 },
       shutdown: { accept_seconds: 0 },
       keys: [

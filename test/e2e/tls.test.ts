@@ -123,6 +123,6 @@ describeOnTriton('TLS', () => {
     gateway.discover();
     const problem = () => logger.lines.find(({ problem }) => problem)?.problem;
     await expect.poll(problem, { timeout: 30_000 }).toMatch(hint);
-    expect(gateway.status().ready).toBe(false);
+    expect((await gateway.api.app.inject('/readyz')).statusCode).toBe(503);
   });
 });

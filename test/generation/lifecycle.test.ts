@@ -125,8 +125,9 @@ describe('the lifecycle, in any order of events', () => {
         const time = {
           createdMs: 0,
           changedMs: 0,
+          sentMs: 0,
           activeMs: 0,
-          incremental: events.length % 2 === 0,
+          awaits: (['first-token', 'next-token', 'whole-answer'] as const)[events.length % 3]!,
         };
         const isFree = state.phase === 'settled' || state.phase === 'parked';
         expect(Number.isFinite(nextDeadline(state, time, limits)?.atMs)).toBe(!isFree);

@@ -7,7 +7,7 @@ export const limits = {
   stopStrings: 4,
   choices: 8,
   queue: 1,
-  pendingBytes: 1,
+  slowReaderBytes: 1,
   parkedStreams: 1,
 };
 

@@ -94,13 +94,12 @@ describe('errors', () => {
 });
 
 describe('streams', () => {
-  it('that cross a GOAWAY are opened once more, and only once', () => {
+  it('that cross a GOAWAY end as unread, and are not opened again from here', () => {
     const { start, streams } = bench(signatures);
-    const { close, heard, id } = start('ensemble');
+    const { close, heard } = start('ensemble');
     close(UNAVAILABLE, 'Stream refused by server');
-    expect([streams[1]!.id, heard.ends]).toEqual([id, []]);
-    close(UNAVAILABLE, 'Stream refused by server');
-    expect(heard.ends).toMatchObject([{ details: { neverStarted: true } }]);
+    expect(streams).toHaveLength(1);
+    expect(heard.ends).toMatchObject([{ details: { neverStarted: true, crossedGoAway: true } }]);
   });
 
   it('for stop requests are bounded while they go unanswered', () => {

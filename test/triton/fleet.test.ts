@@ -209,6 +209,9 @@ describe('a call', () => {
     const onChange = vi.fn();
     fleet.onChange(onChange);
     relay.goAway();
+    // This one may cross the GOAWAY, and sending it again is the supervisor's work.
+    const crossing = await (await generate({})).heard.ended;
+    expect(crossing?.details.crossedGoAway).toBe(crossing && true);
     const throwing = await generate(
       {},
       recorder(() => JSON.parse('{')),

@@ -198,14 +198,14 @@ export class Choice implements Job {
     const { abandonment } = record;
     this.#owner.settled(completionTokens ?? this.tally.tokens);
     this.options.watch.settled({
-      promptTokens: this.promptTokens,
+      promptTokens: this.wasSent ? this.promptTokens : undefined,
       completionTokens,
       finishReason,
       error: ending.error,
       ...record,
       abandonment: abandonment && {
         ...abandonment,
-        tokensAfter: this.#streamed ? tokensAfter : 0,
+        tokensAfter: this.#streamed || !this.wasSent ? tokensAfter : undefined,
       },
     });
   }

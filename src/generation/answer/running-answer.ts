@@ -47,7 +47,7 @@ export class RunningAnswer implements Answer, ChoiceOwner {
   leave(departure: Departure): void {
     if (this.#client === 'detached') return;
     this.#departure = departure;
-    this.#detach(departure);
+    this.#abandon(departure);
   }
 
   usageSoFar(): Usage | undefined {
@@ -82,12 +82,12 @@ export class RunningAnswer implements Answer, ChoiceOwner {
     this.#unfinished -= 1;
     if (this.#unfinished > 0) return;
     this.emit({ type: 'done', usage: this.usageSoFar() });
-    this.#detach('error');
+    this.#detach();
   }
 
   failed(error: GatewayError): void {
     const { listener } = this;
-    this.#detach('error', error);
+    this.#abandon('error', error);
     listener?.({ type: 'error', error });
   }
 
@@ -166,9 +166,13 @@ export class RunningAnswer implements Answer, ChoiceOwner {
     });
   }
 
-  #detach(cause: AbandonCause, error?: GatewayError): void {
+  #detach(): void {
     this.#client = 'detached';
     this.listener = undefined;
+  }
+
+  #abandon(cause: AbandonCause, error?: GatewayError): void {
+    this.#detach();
     for (const choice of this.#choices) choice.abandon(cause, error);
   }
 }

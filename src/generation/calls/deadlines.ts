@@ -7,10 +7,12 @@ export interface Timeline {
   readonly createdMs: number;
   /** When it entered its present state. */
   changedMs: number;
+  /** When it was last sent to a replica. */
+  sentMs: number;
   /** The last output, or else when it was sent or given up. */
   activeMs: number;
-  /** False while the backend is expected to say nothing until the whole answer is done. */
-  incremental: boolean;
+  /** What the backend will say next, which decides how long it may be silent. */
+  awaits: 'first-token' | 'next-token' | 'whole-answer';
 }
 
 export interface Deadline {
@@ -31,20 +33,16 @@ export function nextDeadline(state: State, time: Timeline, limit: Timeouts): Dea
     case 'running':
       if (state.sawOutput)
         return earlier(total, { kind: 'idle', atMs: time.activeMs + limit.idleMs });
-      if (!time.incremental) return total;
-      return earlier(total, { kind: 'first_token', atMs: time.activeMs + limit.firstTokenMs });
+      if (time.awaits === 'whole-answer') return total;
+      return earlier(total, { kind: 'first_token', atMs: time.sentMs + limit.firstTokenMs });
     case 'stopping': {
       const repeatMs = FIRST_STOP_REPEAT_MS * 2 ** (state.stopsSent - 1);
       const atMs = time.changedMs + Math.min(repeatMs, LONGEST_STOP_REPEAT_MS);
-      return earlier(
-        { kind: 'stop', atMs },
-        drainAfter(Math.min(time.activeMs, total.atMs), limit),
-      );
+      return earlier({ kind: 'stop', atMs }, drainDeadline(time, limit));
     }
     case 'awaiting-token':
     case 'draining':
-      // Silence says nothing about a backend that answers in one piece.
-      return drainAfter(time.incremental ? Math.min(time.activeMs, total.atMs) : total.atMs, limit);
+      return drainDeadline(time, limit);
     case 'parked':
     case 'settled':
       return undefined;
@@ -79,8 +77,14 @@ export function timeoutError(
   }
 }
 
-function drainAfter(fromMs: number, limit: Timeouts): Deadline {
-  return { kind: 'drain', atMs: fromMs + limit.drainMs };
+/** Silence counts only once an output is due: until then, Triton may just have a long queue. */
+function drainDeadline(time: Timeline, limit: Timeouts): Deadline {
+  const dueMs = {
+    'first-token': Math.max(time.activeMs, time.sentMs + limit.firstTokenMs),
+    'next-token': time.activeMs,
+    'whole-answer': Infinity,
+  }[time.awaits];
+  return { kind: 'drain', atMs: Math.min(dueMs, time.createdMs + limit.totalMs) + limit.drainMs };
 }
 
 function earlier(a: Deadline, b: Deadline): Deadline {

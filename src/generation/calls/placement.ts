@@ -13,6 +13,7 @@ export class Placement {
   #occupancy: Occupancy | undefined;
   #isProbe = false;
   #continued = false;
+  #crossedGoAway = false;
   readonly #failed: Endpoint[] = [];
 
   constructor(private readonly job: Job) {}
@@ -50,11 +51,14 @@ export class Placement {
   /** Decides whether a job that ended with this error goes elsewhere, and notes it if so. */
   movesAfter(error: GatewayError): boolean {
     if (!this.endpoint) return false;
+    if (error.details.crossedGoAway && !this.#crossedGoAway) {
+      // No fault of the replica's: the job belongs on its next connection.
+      this.#crossedGoAway = true;
+      return true;
+    }
     const elsewhere = this.#untried().some((other) => other !== this.endpoint);
     if (error.details.neverStarted) {
-      // A stream refused during a GOAWAY succeeds on the same replica's next connection.
-      const again = error.code === 'backend_unavailable' && this.#failed.length === 0;
-      if (!elsewhere && !(again && this.endpoint.takesWork)) return false;
+      if (!elsewhere) return false;
     } else {
       // The request may be what killed its replica, so it never gets a third.
       if (error.code !== 'backend_connection_lost' || this.#continued) return false;
@@ -62,6 +66,7 @@ export class Placement {
       this.#continued = true;
     }
     this.#failed.push(this.endpoint);
+    this.endpoint.recordError(error);
     return true;
   }
 

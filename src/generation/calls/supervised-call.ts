@@ -26,7 +26,7 @@ export class SupervisedCall implements BackendListener {
   #state = QUEUED;
   #call: BackendCall | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #sentMs: number | undefined;
+  #firstSentMs: number | undefined;
   #firstOutputMs: number | undefined;
   #failed = false;
   #stopIgnored = false;
@@ -40,7 +40,13 @@ export class SupervisedCall implements BackendListener {
     private readonly onEnded: (call: SupervisedCall) => void,
   ) {
     const nowMs = performance.now();
-    this.#time = { createdMs: nowMs, changedMs: nowMs, activeMs: nowMs, incremental: true };
+    this.#time = {
+      createdMs: nowMs,
+      changedMs: nowMs,
+      sentMs: nowMs,
+      activeMs: nowMs,
+      awaits: 'first-token',
+    };
     this.#placement = new Placement(job);
   }
 
@@ -77,7 +83,7 @@ export class SupervisedCall implements BackendListener {
     const gapMs = this.#firstOutputMs === undefined ? undefined : nowMs - this.#time.activeMs;
     this.#firstOutputMs ??= nowMs;
     this.#time.activeMs = nowMs;
-    this.#time.incremental ||= isLast;
+    if (isLast || this.#time.awaits === 'first-token') this.#time.awaits = 'next-token';
     this.#dispatch(isLast ? LAST_OUTPUT : OUTPUT);
     if (this.#state.phase === 'parked') return;
     try {
@@ -89,7 +95,7 @@ export class SupervisedCall implements BackendListener {
 
   fault(error: GatewayError): void {
     const wasWanted = this.#state.phase === 'running';
-    this.#time.incremental = true;
+    this.#time.awaits = 'next-token';
     this.#time.activeMs = performance.now();
     this.#dispatch({ type: 'faulted' });
     if (wasWanted) this.#fail(error);
@@ -98,10 +104,8 @@ export class SupervisedCall implements BackendListener {
   end(error?: GatewayError): void {
     const { endpoint } = this.#placement;
     if (this.#state.phase === 'running' && error) {
-      if (this.#placement.movesAfter(error)) {
-        endpoint?.recordError(error);
+      if (this.#placement.movesAfter(error))
         return this.#dispatch({ type: 'ended', movable: true });
-      }
       this.#fail(error);
     } else if (!error && !this.#failed && this.#firstOutputMs !== undefined) {
       endpoint?.recordSuccess();
@@ -154,9 +158,9 @@ export class SupervisedCall implements BackendListener {
   }
 
   #start(endpoint: Endpoint): void {
-    this.#time.activeMs = this.#time.changedMs;
-    this.#sentMs ??= this.#time.changedMs;
-    this.#time.incremental = this.job.streamsFrom(endpoint);
+    this.#time.activeMs = this.#time.sentMs = this.#time.changedMs;
+    this.#firstSentMs ??= this.#time.changedMs;
+    this.#time.awaits = this.job.streamsFrom(endpoint) ? 'first-token' : 'whole-answer';
     try {
       this.#call = this.job.start(endpoint, this);
     } catch (thrown) {
@@ -176,8 +180,9 @@ export class SupervisedCall implements BackendListener {
     const parked = this.#state.phase === 'parked';
     const abandoned = this.#abandoned;
     return {
-      replica: this.#sentMs === undefined ? undefined : this.#placement.endpoint?.replica.address,
-      queueMs: (this.#sentMs ?? nowMs) - createdMs,
+      replica:
+        this.#firstSentMs === undefined ? undefined : this.#placement.endpoint?.replica.address,
+      queueMs: (this.#firstSentMs ?? nowMs) - createdMs,
       firstTokenMs: this.#firstOutputMs === undefined ? undefined : this.#firstOutputMs - createdMs,
       totalMs: nowMs - createdMs,
       failovers: this.#placement.failovers,

@@ -115,7 +115,7 @@ export class RunningEmbedding {
       parked: false,
       ...last,
       totalMs: performance.now() - startedMs,
-      promptTokens,
+      promptTokens: done.some(({ record }) => record.replica) ? promptTokens : undefined,
       finishReason: this.listener ? 'stop' : undefined,
       error: this.#error,
       abandonment: last?.abandonment && { ...last.abandonment, tokensAfter: 0 },

@@ -110,7 +110,7 @@ async function streamRun(exchange: Exchange, plan: Plan): Promise<void> {
   const run: ResponseRun = responses.run(plan, caller, (event) => {
     // The closing events repeat the whole text in one burst, which says nothing of the reader.
     if (stream.isBehind && isDelta(event)) pendingBytes += Buffer.byteLength(event);
-    if (pendingBytes <= limits.pendingBytes) return stream.write(frameOf(event));
+    if (pendingBytes <= limits.slowReaderBytes) return stream.write(frameOf(event));
     pendingBytes = 0;
     stream.dropSlowReader();
   });

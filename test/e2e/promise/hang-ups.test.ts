@@ -52,6 +52,9 @@ describeOnTriton('a client that leaves', () => {
         expect(await triton.journal.waitFor(client.tag, 'ended')).toMatchObject({
           endReason: 'stopped',
         });
+        // An answer in one piece does not say what was generated after the hang-up.
+        const isOnePiece = model === 'ensemble';
+        expect('tokens_after' in (await client.settled())).toBe(!isOnePiece);
       },
     );
 
@@ -106,7 +109,9 @@ describeOnTriton('a client that leaves', () => {
       expect(await queued.settled()).toMatchObject({
         abandon_phase: 'queued',
         abandon_action: 'none',
+        tokens_after: 0,
       });
+      expect(await queued.settled()).not.toHaveProperty('prompt_tokens');
       const next = stack.ask(inner, { say: 'My turn.' });
       running.forEach((client) => client.hangUp());
       expect((await next.result()).text).toContain('My turn.');

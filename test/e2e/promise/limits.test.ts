@@ -27,7 +27,7 @@ describeOnTriton('on Triton 23.10', () => {
     beforeAll(async () => {
       stack = await startStack([triton], {
         models: { [BULKY]: inner, small: inner },
-        limits: { pending_bytes: 4096 },
+        limits: { slow_reader_bytes: 4096 },
         timeouts: { slow_reader_seconds: 4 },
       });
     });

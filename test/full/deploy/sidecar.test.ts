@@ -27,7 +27,7 @@ it("gives the pod time for the gateway's drain, then for Triton's exit", () => {
   const { acceptMs, finishMs, drainMs } = loadSettings(args, {}).shutdown;
   const hookSeconds = Number(/SECONDS < (\d+)/.exec(preStop.join(' '))![1]);
   const exitSeconds = Number(/--exit-timeout-secs=(\d+)/.exec(tritonContainer.args.join(' '))![1]);
-  expect(hookSeconds).toBeGreaterThan((acceptMs + finishMs + drainMs) / 1000 + 4);
+  expect(hookSeconds).toBeGreaterThan((acceptMs + finishMs + drainMs) / 1000 + 6);
   expect(pod.terminationGracePeriodSeconds).toBeGreaterThan(hookSeconds + exitSeconds);
   expect(gatewayContainer.volumeMounts).toContainEqual({
     name: 'models',
