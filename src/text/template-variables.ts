@@ -16,11 +16,13 @@ export function templateVariables(prompt: ChatPrompt, template: CompiledTemplate
       );
     }
   }
+  // First, so that a model without tools is refused for that, and not for the calls in its history.
+  const tools = toolVariables(prompt, template);
   return {
     messages: prompt.messages.map((message) => templateMessage(message, template)),
     ...reasoningVariables(prompt.reasoningEffort, template),
     ...prompt.templateArguments,
-    ...toolVariables(prompt, template),
+    ...tools,
   };
 }
 
