@@ -21,7 +21,7 @@ export interface Contender {
   readonly command: string;
 }
 
-const BREAKWATER = `node $NODE_FLAGS dist/main/cli.js serve --config bench/breakwater.yaml \
+const BREAKWATER = `node dist/main/cli.js serve --config bench/breakwater.yaml \
   --port "$PORT" --triton "$TRITON" --tokenizer "$TOKENIZER"`;
 
 export const OURS: readonly Contender[] = [

@@ -5,12 +5,14 @@ import { arrivals, askOnce, Client, type Reply, type Target } from './client.js'
 export const times = <Result>(count: number, make: (index: number) => Promise<Result>) =>
   Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
-/** Opens the streams evenly over a second, each on its own connection. */
-export function streams(target: Target, count: number, tokens: (index: number) => number) {
-  return times(count, async (index) => {
+/** Opens the streams evenly over a second, each on its own connection. None outlives the call. */
+export async function streams(target: Target, count: number, tokens: (index: number) => number) {
+  const replies = Array.from({ length: count }, async (_, index) => {
     await delay((1000 * index) / count);
     return askOnce(target, { tokens: tokens(index) });
   });
+  await Promise.allSettled(replies);
+  return Promise.all(replies);
 }
 
 /** One-token requests on kept-alive connections, until either bound is reached. */

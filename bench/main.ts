@@ -7,7 +7,7 @@ import { type Contender, OURS } from './contenders.js';
 import type { Measure } from './measure.js';
 import { longAnswers, longPrompts } from './measures/growth.js';
 import { hangUps } from './measures/hang-ups.js';
-import { startUp, streamMemory } from './measures/memory.js';
+import { fewStreamsMemory, manyStreamsMemory, startUp } from './measures/memory.js';
 import { latency, requestCpu } from './measures/requests.js';
 import { capacity, tokenCpu, tokenDelay } from './measures/tokens.js';
 import { failures, linesOf, table } from './report.js';
@@ -19,7 +19,8 @@ const MEASURES: Record<string, Measure> = {
   requests: requestCpu,
   latency,
   delay: tokenDelay,
-  memory: streamMemory,
+  memory: fewStreamsMemory,
+  'memory-10000': manyStreamsMemory,
   start: startUp,
   prompts: longPrompts,
   answers: longAnswers,
@@ -68,7 +69,7 @@ const chosen = (options.only?.split(',') ?? Object.keys(MEASURES)).map(
 const results = await runAll(Object.fromEntries(chosen), [...OURS, ...peers], repeats);
 const lines = results.flatMap(linesOf);
 const machine = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
-const method = `${machine}, Node ${process.version}. The median of ${repeats}, and the range.`;
+const method = `${machine}, Node ${process.version}. The median of ${repeats}, and the range. A figure with no range was measured once.`;
 console.log([method, table(lines), ...failures(results), textChart(lines)].join('\n\n'));
 if (options.chart) writeFileSync(options.chart, svgChart(lines));
 

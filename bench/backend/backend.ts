@@ -21,7 +21,8 @@ export async function startBackend(): Promise<TritonAddresses & { pacer: Pacer }
 
 /** `generate_stream`, for peers that do not speak gRPC. */
 function createHttpFront(pacer: Pacer): Server {
-  return createServer(async (request, response) => {
+  // No idle timeout, which would race with a peer's pooled connections.
+  return createServer({ keepAliveTimeout: 0 }, async (request, response) => {
     const body = (await json(request).catch(() => ({}))) as {
       max_tokens?: number;
       parameters?: { max_tokens?: number };

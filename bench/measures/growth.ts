@@ -4,15 +4,17 @@ import { checkedTokens, requests, times } from '../load.js';
 import type { Measure, Row } from '../measure.js';
 import { freshPrompt } from '../words.js';
 
-const LINEAR: Row['goal'] = {
+const linear = (from: string): Row['goal'] => ({
   text: '≤ 1.25 × the above',
-  isMet: ({ short = NaN, long = NaN }) => long <= 1.25 * short,
-};
+  isMet: (own) => (own.long ?? NaN) <= 1.25 * (own[from] ?? NaN),
+});
 
 export const longPrompts: Measure = {
   rows: {
     short: { label: 'CPU a prompt token at 10,000, µs' },
-    long: { label: 'CPU a prompt token at 100,000, µs', goal: LINEAR },
+    // A text backend's prompt is tokenized only if it might not fit, as the longer two might not.
+    middle: { label: 'CPU a prompt token at 30,000, µs' },
+    long: { label: 'CPU a prompt token at 100,000, µs', goal: linear('middle') },
   },
   async run({ warm }) {
     const gateway = await warm();
@@ -23,14 +25,18 @@ export const longPrompts: Measure = {
       );
       return cpuUs / checkedTokens(result) / tokens;
     };
-    return { short: await costAt(10_000), long: await costAt(100_000) };
+    return {
+      short: await costAt(10_000),
+      middle: await costAt(30_000),
+      long: await costAt(100_000),
+    };
   },
 };
 
 export const longAnswers: Measure = {
   rows: {
     short: { label: 'CPU an answer token at 1,000, µs' },
-    long: { label: 'CPU an answer token at 10,000, µs', goal: LINEAR },
+    long: { label: 'CPU an answer token at 10,000, µs', goal: linear('short') },
   },
   async run({ warm, pacer }) {
     const gateway = await warm();

@@ -25,7 +25,7 @@ export const hangUps: Measure = {
       goal: {
         text: '> every other',
         isMet: ({ answers = NaN }, { baseline, peers }) =>
-          [baseline, ...peers].every((other) => answers > (other.answers ?? 0)),
+          [baseline, ...peers].every((other) => answers > (other.answers ?? NaN)),
       },
     },
   },

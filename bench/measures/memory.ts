@@ -1,6 +1,6 @@
 import { askOnce, type Reply } from '../client.js';
 import { checkedTokens, requests, times } from '../load.js';
-import { atMost, type Measure } from '../measure.js';
+import { atMost, type Bench, type Figures, type Measure } from '../measure.js';
 
 const OPENED_AT_ONCE = 25;
 
@@ -12,33 +12,53 @@ export const startUp: Measure = {
   },
 };
 
-/** The growth in resident memory, with each stream held open after its first token. */
-export const streamMemory: Measure = {
-  rows: {
-    at1000: { label: 'Memory a stream at 1,000, kB', goal: atMost('at1000', 64) },
-    at10000: { label: 'Memory a stream at 10,000, kB', goal: atMost('at10000', 64) },
-  },
-  async run({ fresh, pacer }) {
-    const gateway = await fresh();
-    // A runtime sizes its heap by the traffic, which would otherwise be charged to the streams.
-    await requests(gateway, { atOnce: 32, count: 3000, seconds: 3 });
-    const before = gateway.residentBytes();
-    const replies: Promise<Reply>[] = [];
-    const open = () =>
-      new Promise((onRead, onFailure) => {
-        const reply = askOnce(gateway, { tokens: 2, onRead });
-        reply.catch(onFailure);
-        replies.push(reply);
-      });
-    const kilobytesAt = async (count: number) => {
-      while (replies.length < count) await times(OPENED_AT_ONCE, open);
-      return (gateway.residentBytes() - before) / 1000 / count;
-    };
-
-    pacer.gapMs = Infinity;
-    const figures = { at1000: await kilobytesAt(1000), at10000: await kilobytesAt(10_000) };
-    pacer.release();
-    checkedTokens(await Promise.all(replies));
-    return figures;
-  },
+export const fewStreamsMemory: Measure = {
+  rows: { kb: { label: 'Memory a stream at 1,000, kB', goal: atMost('kb', 64) } },
+  run: (bench) =>
+    holdingStreams(bench, async (growthAt) => ({ kb: (await growthAt(1000)) / 1000 })),
 };
+
+export const manyStreamsMemory: Measure = {
+  rows: {
+    kb: { label: 'Memory a stream at 10,000, kB', goal: atMost('kb', 64) },
+    later: {
+      label: 'The same, for the last 5,000',
+      goal: {
+        text: '≤ 1.25 × the above',
+        isMet: ({ kb = NaN, later = NaN }) => later <= 1.25 * kb,
+      },
+    },
+  },
+  run: (bench) =>
+    holdingStreams(bench, async (growthAt) => {
+      const [half, all] = [await growthAt(5000), await growthAt(10_000)];
+      return { kb: all / 10_000, later: (all - half) / 5000 };
+    }),
+};
+
+/** `growthAt` gives the growth in resident kB, with that many streams held after a first token. */
+async function holdingStreams(
+  { fresh, pacer }: Bench,
+  measure: (growthAt: (count: number) => Promise<number>) => Promise<Figures>,
+): Promise<Figures> {
+  const gateway = await fresh();
+  // A runtime sizes its heap by the traffic, which would otherwise be charged to the streams.
+  await requests(gateway, { atOnce: 32, count: 3000, seconds: 3 });
+  const before = gateway.residentBytes();
+  const replies: Promise<Reply>[] = [];
+  const open = () =>
+    new Promise((onRead, onFailure) => {
+      const reply = askOnce(gateway, { tokens: 2, onRead });
+      reply.catch(onFailure);
+      replies.push(reply);
+    });
+
+  pacer.gapMs = Infinity;
+  const figures = await measure(async (count) => {
+    while (replies.length < count) await times(OPENED_AT_ONCE, open);
+    return (gateway.residentBytes() - before) / 1000;
+  });
+  pacer.release();
+  checkedTokens(await Promise.all(replies));
+  return figures;
+}

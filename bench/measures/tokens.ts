@@ -1,7 +1,8 @@
 /** What a token costs, and how late it comes, at 50 tokens/s a stream. */
+import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { TOKEN_MS } from '../backend/pacer.js';
-import { arrivals, askOnce, type Target } from '../client.js';
+import { arrivals, askOnce, type Reply, type Target } from '../client.js';
 import { checkedTokens, durationMs, percentile, streams } from '../load.js';
 import { type Bench, type Measure, withinBaseline } from '../measure.js';
 import { freshPrompt } from '../words.js';
@@ -21,11 +22,18 @@ export const tokenCpu: Measure = {
     const cost = async (inSteps: boolean) => {
       pacer.inSteps = inSteps;
       const { cpuUs, result } = await gateway.cpuDuring(() => streams(gateway, 150, () => 300));
+      assert(
+        result.every(hasChunkForEachToken),
+        'It merged tokens, which makes them look cheaper.',
+      );
       return cpuUs / checkedTokens(result);
     };
     return { us: await cost(true), spread: await cost(false) };
   },
 };
+
+const hasChunkForEachToken = ({ reads, tokens }: Reply): boolean =>
+  reads.join('').split('data: {').length > tokens;
 
 export const capacity: Measure = {
   rows: {
@@ -54,7 +62,9 @@ export const capacity: Measure = {
 };
 
 async function keepsPace(gateway: Target, count: number): Promise<boolean> {
-  const replies = await streams(gateway, count, () => TOKENS);
+  // The search overloads on purpose, so a refusal is only a lost pace. A wrong answer is a failure.
+  const replies = await streams(gateway, count, () => TOKENS).catch(() => undefined);
+  if (!replies) return false;
   checkedTokens(replies);
   return percentile(replies.map(durationMs), 0.99) <= (TOKENS - 1) * TOKEN_MS + SLACK_MS;
 }
