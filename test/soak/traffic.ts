@@ -58,7 +58,8 @@ export async function behave(url: string, id: number, random: () => number): Pro
     return 'hang-up mid-stream';
   }
   if (dice < 0.31) {
-    const outcome = await judge(send({ failAfter: pick([0, 3]) }), 'no complete answer');
+    // It may still be whole: an answer that moves to another replica is not failed there.
+    const outcome = await judge(send({ failAfter: pick([0, 3]) }), say);
     return outcome === 'WRONG error: backend_error' ? 'scripted engine error' : outcome;
   }
   if (dice < 0.4) return judge(send({}, { stop: 'END' }), say.slice(0, say.indexOf('END')));
@@ -78,5 +79,7 @@ async function judge(client: Client, expected: string, mayBeDropped = false): Pr
   if (!json && !sse.done)
     return mayBeDropped && !response.complete ? 'dropped' : 'WRONG: cut short';
   const text = json ? (json.choices[0].text ?? json.choices[0].message.content) : sse.text;
-  return text === expected ? 'complete and correct' : `WRONG text: ${text.slice(0, 80)}`;
+  return text === expected
+    ? 'complete and correct'
+    : `WRONG text: '${text.slice(0, 80)}' for '${expected.slice(0, 80)}'`;
 }
