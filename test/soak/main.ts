@@ -62,3 +62,5 @@ if (hangUps > 0) {
   );
 }
 console.log('The soak passed.');
+// Node 20 can spin for good in its own clean-up after the simulators' sockets were cut mid-write.
+process.exit(0);
