@@ -10,6 +10,7 @@ import { hangUps } from './measures/hang-ups.js';
 import { fewStreamsMemory, manyStreamsMemory, startUp } from './measures/memory.js';
 import { latency, requestCpu } from './measures/requests.js';
 import { capacity, tokenCpu, tokenDelay } from './measures/tokens.js';
+import { watchStolenShare } from './process-usage.js';
 import { failures, linesOf, table } from './report.js';
 import { runAll } from './run.js';
 
@@ -66,10 +67,12 @@ const chosen = (options.only?.split(',') ?? Object.keys(MEASURES)).map(
   (name) => [name, MEASURES[name] ?? refuse(`There is no measure '${name}'.`)] as const,
 );
 
+const stolenShare = watchStolenShare();
 const results = await runAll(Object.fromEntries(chosen), [...OURS, ...peers], repeats);
 const lines = results.flatMap(linesOf);
 const machine = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
-const method = `${machine}, Node ${process.version}. The median of ${repeats}, and the range. A figure with no range was measured once.`;
+const noise = `${Math.round(100 * stolenShare())}% of CPU time stolen by the host`;
+const method = `${machine}, Node ${process.version}, ${noise}. The median of ${repeats}, and the range. A figure with no range was measured once.`;
 console.log([method, table(lines), ...failures(results), textChart(lines)].join('\n\n'));
 if (options.chart) writeFileSync(options.chart, svgChart(lines));
 

@@ -13,6 +13,17 @@ export function residentBytes(groupId: number): number {
   return kibibytes.reduce((sum, match) => sum + Number(match?.[1] ?? 0), 0) * 1024;
 }
 
+/** Starts a watch on the share of the machine's working time that its hypervisor gives to others. */
+export function watchStolenShare(): () => number {
+  const ticks = () => readFileSync('/proc/stat', 'utf8').split(/\s+/, 9).slice(1).map(Number);
+  const before = ticks();
+  return () => {
+    const since = ticks().map((now, at) => now - (before[at] ?? 0));
+    const [user = 0, nice = 0, system = 0, , , irq = 0, softIrq = 0, stolen = 0] = since;
+    return stolen / (user + nice + system + irq + softIrq + stolen);
+  };
+}
+
 /** `stat` starts at the third field, after the name, which may hold spaces. */
 function membersOf(groupId: number): { pid: string; stat: string[] }[] {
   return readdirSync('/proc')

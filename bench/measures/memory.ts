@@ -1,6 +1,7 @@
 import { askOnce, type Reply } from '../client.js';
 import { checkedTokens, requests, times } from '../load.js';
 import { atMost, type Bench, type Figures, type Measure } from '../measure.js';
+import { wordAt } from '../words.js';
 
 const OPENED_AT_ONCE = 25;
 
@@ -47,7 +48,11 @@ async function holdingStreams(
   const before = gateway.residentBytes();
   const replies: Promise<Reply>[] = [];
   const open = () =>
-    new Promise((onRead, onFailure) => {
+    new Promise<void>((onHeld, onFailure) => {
+      // A gateway may send its headers before it has asked the backend.
+      const onRead = (reads: readonly string[]) => {
+        if (reads.join('').includes(`${wordAt(0).trim()}"`)) onHeld();
+      };
       const reply = askOnce(gateway, { tokens: 2, onRead });
       reply.catch(onFailure);
       replies.push(reply);
