@@ -32,7 +32,7 @@ const USAGE = `Usage: npm run bench -- [options]
 
   --peer NAME=COMMAND  Add a gateway. The command gets $PORT, $TRITON, $TRITON_HTTP and $API_KEY
   --only A,B           Some of: ${Object.keys(MEASURES).join(', ')}
-  --repeats N          How often to make each measure (3)
+  --repeats N          How often to make each measure (3 to 9, by how much it varies)
   --chart FILE         Also write the chart as SVG`;
 
 function refuse(reason: string): never {
@@ -56,8 +56,8 @@ function readOptions() {
 }
 
 const options = readOptions();
-const repeats = Number(options.repeats ?? 3);
-if (!Number.isInteger(repeats) || repeats < 1) refuse('--repeats takes a whole number from 1.');
+const repeats = options.repeats === undefined ? undefined : Number(options.repeats);
+if (!/^[1-9]\d*$/.test(options.repeats ?? '1')) refuse('--repeats takes a whole number from 1.');
 if (process.platform !== 'linux') refuse('The benchmark reads /proc, so it needs Linux.');
 const peers = (options.peer ?? []).map((peer): Contender => {
   const [, name, command] = /^([^=]+)=(.+)$/s.exec(peer) ?? [];
@@ -72,7 +72,7 @@ const results = await runAll(Object.fromEntries(chosen), [...OURS, ...peers], re
 const lines = results.flatMap(linesOf);
 const machine = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
 const noise = `${Math.round(100 * stolenShare())}% of CPU time stolen by the host`;
-const method = `${machine}, Node ${process.version}, ${noise}. The median of ${repeats}, and the range. A figure with no range was measured once.`;
+const method = `${machine}, Node ${process.version}, ${noise}. The median of the repeats, and their range. A figure with no range was measured once.`;
 console.log([method, table(lines), ...failures(results), textChart(lines)].join('\n\n'));
 if (options.chart) writeFileSync(options.chart, svgChart(lines));
 

@@ -24,6 +24,8 @@ export interface Bench {
 export interface Measure {
   /** By the keys of its figures. */
   readonly rows: Record<string, Row>;
+  /** For a measure that a busy host disturbs, and that needs more than the usual number. */
+  readonly repeats?: number;
   run(bench: Bench): Promise<Figures>;
 }
 

@@ -5,6 +5,7 @@ import { type Contender, type Running, start } from './contenders.js';
 import { requests, streams } from './load.js';
 import type { Bench, Figures, Measure } from './measure.js';
 
+const USUAL_REPEATS = 3;
 const LIMIT_SECONDS = 180;
 /** A peer that needs longer than this for a measure is measured once. */
 const SLOW_MS = 40_000;
@@ -24,7 +25,7 @@ export interface Result {
 export async function runAll(
   measures: Record<string, Measure>,
   contenders: readonly Contender[],
-  repeats: number,
+  repeats: number | undefined,
 ): Promise<Result[]> {
   const backend = await startBackend();
   const warmed = new Map<Contender, Running>();
@@ -69,7 +70,7 @@ export async function runAll(
   for (const [name, measure] of Object.entries(measures)) {
     const entries: Entry[] = contenders.map((contender) => ({ contender, repeats: [] }));
     const waiting = new Set(entries);
-    for (let repeat = 0; repeat < repeats; repeat++) {
+    for (let repeat = 0; repeat < (repeats ?? measure.repeats ?? USUAL_REPEATS); repeat++) {
       for (const entry of waiting) {
         const { contender } = entry;
         const startedMs = performance.now();

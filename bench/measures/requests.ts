@@ -3,6 +3,7 @@ import { checkedTokens, durationMs, percentile, requests } from '../load.js';
 import { type Measure, withinBaseline } from '../measure.js';
 
 export const requestCpu: Measure = {
+  repeats: 9,
   rows: { us: { label: 'CPU a request, µs', charted: true, goal: withinBaseline('us', 1.5) } },
   async run({ warm }) {
     const gateway = await warm();
@@ -14,6 +15,7 @@ export const requestCpu: Measure = {
 };
 
 export const latency: Measure = {
+  repeats: 7,
   rows: {
     median: { label: 'Latency, median, ms', charted: true, goal: withinBaseline('median', 1.5) },
     p99: { label: 'Latency, p99, ms', goal: withinBaseline('p99', 1.5) },

@@ -13,6 +13,7 @@ const SLACK_MS = 250;
 const CAPACITY_PRECISION = 1.06;
 
 export const tokenCpu: Measure = {
+  repeats: 7,
   rows: {
     us: { label: 'CPU a token, µs', charted: true, goal: withinBaseline('us', 0.7, 0.8) },
     spread: { label: 'The same, out of step', goal: withinBaseline('spread', 0.7, 0.8) },
@@ -36,6 +37,7 @@ const hasChunkForEachToken = ({ reads, tokens }: Reply): boolean =>
   reads.join('').split('data: {').length > tokens;
 
 export const capacity: Measure = {
+  repeats: 5,
   rows: {
     streams: {
       label: 'Streams kept at pace',
@@ -70,6 +72,7 @@ async function keepsPace(gateway: Target, count: number): Promise<boolean> {
 }
 
 export const tokenDelay: Measure = {
+  repeats: 5,
   rows: {
     quiet: { label: 'Token delay, p99, ms', charted: true, goal: withinBaseline('quiet', 1) },
     busy: {
