@@ -38,11 +38,11 @@ export function nextDeadline(state: State, time: Timeline, limit: Timeouts): Dea
     case 'stopping': {
       const repeatMs = FIRST_STOP_REPEAT_MS * 2 ** (state.stopsSent - 1);
       const atMs = time.changedMs + Math.min(repeatMs, LONGEST_STOP_REPEAT_MS);
-      return earlier({ kind: 'stop', atMs }, drainDeadline(time, limit));
+      return earlier({ kind: 'stop', atMs }, drainDeadline(time, total, limit));
     }
     case 'awaiting-token':
     case 'draining':
-      return drainDeadline(time, limit);
+      return drainDeadline(time, total, limit);
     case 'parked':
     case 'settled':
       return undefined;
@@ -78,13 +78,13 @@ export function timeoutError(
 }
 
 /** Silence counts only once an output is due: until then, Triton may just have a long queue. */
-function drainDeadline(time: Timeline, limit: Timeouts): Deadline {
+function drainDeadline(time: Timeline, total: Deadline, limit: Timeouts): Deadline {
   const dueMs = {
     'first-token': Math.max(time.activeMs, time.sentMs + limit.firstTokenMs),
     'next-token': time.activeMs,
     'whole-answer': Infinity,
   }[time.awaits];
-  return { kind: 'drain', atMs: Math.min(dueMs, time.createdMs + limit.totalMs) + limit.drainMs };
+  return { kind: 'drain', atMs: Math.min(dueMs, total.atMs) + limit.drainMs };
 }
 
 function earlier(a: Deadline, b: Deadline): Deadline {

@@ -57,12 +57,11 @@ export class Placement {
       return true;
     }
     const elsewhere = this.#untried().some((other) => other !== this.endpoint);
-    if (error.details.neverStarted) {
-      if (!elsewhere) return false;
-    } else {
+    if (!elsewhere) return false;
+    if (!error.details.neverStarted) {
       // The request may be what killed its replica, so it never gets a third.
       if (error.code !== 'backend_connection_lost' || this.#continued) return false;
-      if (!elsewhere || !this.job.canContinue()) return false;
+      if (!this.job.canContinue()) return false;
       this.#continued = true;
     }
     this.#failed.push(this.endpoint);
