@@ -148,5 +148,10 @@ it('blames an abort on its exception, even where that is otherwise a warning', a
   expect(await findingsIn(abort.join('\n'))).toMatchObject([
     { id: 'not-decoupled', severity: 'error' },
   ]);
+  // Several ranks write to one log, so an effect can come before its cause.
+  const effectFirst = ['MPI_ABORT was invoked on rank 0 in communicator MPI_COMM_WORLD', ...abort];
+  expect(await findingsIn(effectFirst.join('\n'))).toMatchObject([
+    { id: 'not-decoupled', severity: 'error' },
+  ]);
   expect(await findingsIn(reason)).toMatchObject([{ id: 'not-decoupled', severity: 'warning' }]);
 });

@@ -57,20 +57,18 @@ export class Causes {
     const cause = this.#rootOf(failure) ?? this.#causeFor(failure);
     if (!cause) return;
     record(cause, failure);
-    const { followsOthers, leadsOthers, severity } = cause.rule;
-    const isError = severity === 'error' || failure.isUncaught;
-    if (cause.known && (!followsOthers || leadsOthers) && isError) this.#root = cause;
+    const { followsOthers, leadsOthers } = cause.rule;
+    if (cause.known && (!followsOthers || leadsOthers) && isError(cause)) this.#root = cause;
   }
 
   findings(): Finding[] {
     const all = [...this.#causes.values()];
     const roots = all.filter((it) => !all.some((other) => other !== it && explains(other, it)));
-    return withConflictsJoined(roots).map(
-      ({ rule, models, evidence, name, lead, stoppedALoad, wasUncaught }) => {
-        const finding = findingFromRule(rule, { models: [...models], evidence, name, lead });
-        return stoppedALoad || wasUncaught ? { ...finding, severity: 'error' } : finding;
-      },
-    );
+    return withConflictsJoined(roots).map((cause) => {
+      const { rule, models, evidence, name, lead, stoppedALoad } = cause;
+      const finding = findingFromRule(rule, { models: [...models], evidence, name, lead });
+      return stoppedALoad || isError(cause) ? { ...finding, severity: 'error' } : finding;
+    });
   }
 
   #loadFailureOf(model: string | undefined): Cause | undefined {
@@ -126,6 +124,10 @@ export class Causes {
   }
 }
 
+function isError({ rule, wasUncaught }: Cause): boolean {
+  return rule.severity === 'error' || wasUncaught;
+}
+
 /** Two models can each take their own fix, so only the causes of one model conflict. */
 function withConflictsJoined(causes: readonly Cause[]): readonly Cause[] {
   for (const a of causes) {
@@ -162,8 +164,8 @@ function addModels(cause: Cause, models: readonly string[]): void {
 
 /** For effects that were logged before their cause, or whose cause no rule knows. */
 function explains(cause: Cause, effect: Cause): boolean {
-  if (effect.rule.id === 'startup-aborted') return cause.rule.severity === 'error';
-  if (effect.models.size > 0 || cause.rule.severity !== 'error') return false;
+  if (effect.rule.id === 'startup-aborted') return isError(cause);
+  if (effect.models.size > 0 || !isError(cause)) return false;
   if (cause.rule.id === effect.rule.id) {
     if (cause.rule.variant !== undefined && effect.rule.variant === undefined) {
       return !cause.rule.followsOthers || effect.rule.followsOthers === true;

@@ -14,6 +14,9 @@ export interface Marker {
 export const TRITON_HEADER =
   /[IWEF](?:\d{4} \d\d:\d\d:\d\d\.\d{6})? +\d{1,10} [\w.-]{1,80}:\d{1,6}\]/;
 
+/** It differs from Triton's header in naming a path, and not only a file. */
+export const PYTORCH_WARNING = /W\d{4} [\d:.]{15} \d{1,20} [\w.-]{0,80}\/[\w./-]{1,200}:\d{1,6}\]/;
+
 const KINDS: readonly (Omit<Marker, 'index'> & { readonly pattern: RegExp })[] = [
   {
     level: 'error',
@@ -41,8 +44,9 @@ const KINDS: readonly (Omit<Marker, 'index'> & { readonly pattern: RegExp })[] =
     level: 'warning',
     style: 'plain',
     pattern:
-      /\[TensorRT-LLM\] ?\[WARNING\]|\[TRT(?:-LLM)?\] (?:\[RANK \d+\] )?\[W\]|\[W:onnxruntime:|WARNING[ :\]]|Warning: |W\d{4} [\d:.]{15} \d{1,20} [\w.-]{0,80}\/[\w./-]{1,200}:\d{1,6}\]/,
+      /\[TensorRT-LLM\] ?\[WARNING\]|\[TRT(?:-LLM)?\] (?:\[RANK \d+\] )?\[W\]|\[W:onnxruntime:|WARNING[ :\]]|Warning: /,
   },
+  { level: 'warning', style: 'plain', pattern: PYTORCH_WARNING },
   {
     level: 'info',
     style: 'plain',

@@ -1,5 +1,5 @@
 import { isHarmless } from './harmless.js';
-import { type Level, type Marker, markersIn, TRITON_HEADER } from './markers.js';
+import { type Level, type Marker, markersIn, PYTORCH_WARNING, TRITON_HEADER } from './markers.js';
 
 const MAX_MESSAGE_CHARS = 65_536;
 
@@ -7,9 +7,11 @@ const MAX_MESSAGE_CHARS = 65_536;
 const FAILURE_AS_INFO =
   /pb_stub\.cc:\d+\] +"?(?:Failed|An error)|\] +"?(?:Failed to initialize Python stub|Infer failed|Failed to process the request|Error generating stream|\[(?:vllm|trtllm)\] (?:Error|Failed|LoRA (?:\S{1,200} not found|is not)))/;
 const HEADER_ALONE = new RegExp(`^(?=[EF])${TRITON_HEADER.source}[ "]*$`);
+const VLLM_WARNING = /WARNING \d\d-\d\d [\d:]{8} \[?[\w./-]{1,200}:\d{1,6}\]/;
 /** vLLM and PyTorch put this before each line of a warning, also of a traceback they survived. */
-const WARNING_HEADER =
-  /^(?:WARNING \d\d-\d\d [\d:]{8} \[?|W\d{4} [\d:.]{15} \d{1,20} (?=\S*\/))[\w./-]{1,200}:\d{1,6}\](?: \[[\d/_]{1,20}\])? *$/;
+const WARNING_HEADER = new RegExp(
+  String.raw`^(?:${VLLM_WARNING.source}|${PYTORCH_WARNING.source})(?: \[[\d/_]{1,20}\])? *$`,
+);
 /** TensorRT-LLM's logger, with nothing after it but a traceback or another error. */
 const ENGINE_HEADER = /^\[TRT-LLM\](?: ?\[[\w ]{1,20}\]){1,4} *$/;
 /** The LLM API logs a reason, and then its traceback as another message. */
