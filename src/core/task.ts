@@ -2,6 +2,9 @@
 import type { Caller } from './caller.js';
 import { parseJson, stringifyJson } from './json.js';
 
+/** A task with more input than this goes to a worker at once. */
+export const DIRECT_BYTES = 128 * 1024;
+
 /**
  * A function that can run on any thread, and can be given up and run again. Its input and output
  * are plain data. Bytes in either are moved to the other thread, and must not be used afterwards.

@@ -1,7 +1,12 @@
 import { status } from '@grpc/grpc-js';
 import type { BackendCall, BackendListener } from '../core/backend.js';
 import { GatewayError } from '../core/errors.js';
-import { errorFromStatus, isLocalStatus, isRestricted } from '../triton/call-errors.js';
+import {
+  errorFromSilence,
+  errorFromStatus,
+  isLocalStatus,
+  isRestricted,
+} from '../triton/call-errors.js';
 import type { InferenceStream, StreamReader, StreamStatus } from '../triton/connection.js';
 import { newRequestId, type Wiring } from '../triton/model.js';
 import { ResponseDecoder } from '../triton/wire/response-decoder.js';
@@ -88,10 +93,7 @@ export class RelayCall implements BackendCall, StreamReader {
 
   /** As a fault, since the engine may still be at work, and a stop can reach it by the new connection. */
   cutOff(): void {
-    if (this.#isLive()) {
-      const message = 'The connection to Triton went silent during the request.';
-      this.#fault(new GatewayError('backend_connection_lost', message));
-    }
+    if (this.#isLive()) this.#fault(errorFromSilence());
     this.closed({ code: status.UNAVAILABLE, details: '' });
   }
 

@@ -214,6 +214,11 @@ export function errorFromStatus(
   return new GatewayError('backend_connection_lost', message, { cause });
 }
 
+export function errorFromSilence(): GatewayError {
+  const message = 'The connection to Triton went silent during the request.';
+  return new GatewayError('backend_connection_lost', message);
+}
+
 /** True for a status that grpc-js made up, and that Triton did not send. */
 export function isLocalStatus(details: string): boolean {
   return [NEVER_SENT, REFUSED_UNREAD, BROKEN_OFF].some((pattern) => pattern.test(details));

@@ -2,7 +2,12 @@ import { status } from '@grpc/grpc-js';
 import type { BackendCall, BackendListener } from '../core/backend.js';
 import { GatewayError } from '../core/errors.js';
 import type { Logger } from '../core/logger.js';
-import { errorFromMessage, errorFromStatus, type ErrorContext } from './call-errors.js';
+import {
+  errorFromMessage,
+  errorFromSilence,
+  errorFromStatus,
+  type ErrorContext,
+} from './call-errors.js';
 import type {
   InferenceStream,
   StreamReader,
@@ -89,10 +94,7 @@ export class InferenceCall implements BackendCall, StreamReader {
 
   /** As a fault, since the engine may still be at work, and a stop can reach it by the new connection. */
   cutOff(): void {
-    if (this.#isLive()) {
-      const message = 'The connection to Triton went silent during the request.';
-      this.#fault(new GatewayError('backend_connection_lost', message));
-    }
+    if (this.#isLive()) this.#fault(errorFromSilence());
     this.closed({ code: status.UNAVAILABLE, details: '' });
   }
 

@@ -4,7 +4,7 @@ import { OverLimit, withinLimit } from '../core/checkpoint.js';
 import { GatewayError } from '../core/errors.js';
 import type { Logger } from '../core/logger.js';
 import { MIB } from '../core/memory.js';
-import type { Task, TaskContext, TaskRunner } from '../core/task.js';
+import { DIRECT_BYTES, type Task, type TaskContext, type TaskRunner } from '../core/task.js';
 import { threadEntry } from '../core/thread-entry.js';
 import { pack, type ResultMessage, type TaskMessage, unpack, unpackError } from './messages.js';
 import { Turns } from './turns.js';
@@ -27,7 +27,7 @@ const IDLE_MS = 30_000;
 export function poolLimits(memoryBytes: number): PoolLimits {
   const affordable = Math.floor(memoryBytes / (1024 * MIB));
   return {
-    directBytes: 128 * 1024,
+    directBytes: DIRECT_BYTES,
     directMs: 20,
     // The second is for other keys, while one key keeps the first busy.
     threads: 1 + Math.max(1, Math.min(affordable, availableParallelism() - 1, 7)),

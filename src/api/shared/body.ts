@@ -4,7 +4,7 @@ import { MAX_JSON_VALUES, measureJson } from '../../core/json-size.js';
 import { keepAsWritten } from '../../core/json.js';
 import { Pacer } from '../../core/pacer.js';
 import type { Limits } from '../../core/settings.js';
-import type { Task, TaskContext, TaskRunner } from '../../core/task.js';
+import { DIRECT_BYTES, type Task, type TaskContext, type TaskRunner } from '../../core/task.js';
 import { type Gathered, gatherIgnored } from './ignored.js';
 import { isObject } from './normalize.js';
 import type { Exchange } from './protocol.js';
@@ -44,10 +44,9 @@ export function bodyTask<Parsed>(
 
 /** Starting any request takes about as long as parsing and rendering this much. */
 const START_BYTES = 8 * 1024;
-const BYTES_PER_TURN = 128 * 1024;
 
 /** A client's pool of connections can bring a thousand requests in one turn of the event loop. */
-const starts = new Pacer(BYTES_PER_TURN);
+const starts = new Pacer(DIRECT_BYTES);
 
 export interface BodyServices {
   readonly tasks: TaskRunner;
@@ -61,7 +60,7 @@ export async function parseBody<Parsed>(
 ): Promise<Parsed> {
   const bytes = exchange.takeBody();
   // A larger body is a worker's.
-  const turn = starts.wait(START_BYTES + (bytes.length > BYTES_PER_TURN ? 0 : bytes.length));
+  const turn = starts.wait(START_BYTES + (bytes.length > DIRECT_BYTES ? 0 : bytes.length));
   if (turn) await turn;
   // Even if its client has left: only the body says under which model to report that.
   const context = { caller: exchange.caller };

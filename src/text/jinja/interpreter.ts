@@ -21,6 +21,7 @@ import type {
 } from './syntax.js';
 import {
   type Callable,
+  type Dict,
   float,
   isTrue,
   itemsOf,
@@ -39,7 +40,7 @@ const MOST_TURNS = 2_000_000;
 const NO_KEYWORDS: Keywords = new Map();
 
 interface Scope {
-  readonly variables: Map<string, Value>;
+  readonly variables: Dict;
   readonly parent?: Scope;
 }
 
@@ -48,13 +49,13 @@ const GLOBAL_SCOPE: Scope = { variables: new Map(GLOBALS) };
 const inside = (parent: Scope): Scope => ({ variables: new Map(), parent });
 
 /** A variable's name and its JSON. The last of a name counts, and undefined unsets it. */
-export type Variable = readonly [name: unknown, json: unknown];
+export type Variable = readonly [name: Value, json: unknown];
 
 export function renderTemplate(body: readonly Statement[], variables: Iterable<Variable>): string {
   const scope = inside(GLOBAL_SCOPE);
   for (const [name, json] of variables) {
-    if (json === undefined) scope.variables.delete(name as string);
-    else scope.variables.set(name as string, toValue(json));
+    if (json === undefined) scope.variables.delete(name);
+    else scope.variables.set(name, toValue(json));
   }
   return new Interpreter().capture(body, scope);
 }
