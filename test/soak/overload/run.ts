@@ -1,8 +1,8 @@
 /** Loads a gateway that has 1 GiB and 1,024 descriptors, while other clients use a real Triton. */
 import assert from 'node:assert/strict';
-import { fork, spawnSync } from 'node:child_process';
+import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { parse, stringify } from 'yaml';
 import { startRelay } from '../../../testbed/relay/relay.js';
@@ -13,6 +13,7 @@ import { SMALL_TOKENIZER, type Stack, startStack } from '../../support/stack.js'
 import { clientOf } from './client.js';
 import { startDistantRelay } from './distant-relay.js';
 import { LARGE_REQUESTS, LOADS } from './loads.js';
+import { canRank, RANKED_NODE_OPTION, rankThreads } from './ranking.js';
 
 const MIB = 2 ** 20;
 const LIMIT_MIB = 1024;
@@ -28,8 +29,6 @@ const LONGEST_MULTIPLE_MS = 6000;
 const LEAST_TOGETHER_SECONDS = 30;
 /** Between two rounds of a load that runs with the others. */
 const PAUSE_MS = 200;
-/** Node's first threads: the main one, a scheduler, and four helpers of V8's. */
-const V8_THREADS = 6;
 const WITH_IMAGES =
   "{% for m in messages %}{% for p in m.content %}{{ p.text if p.type == 'text' else '<|image_pad|>' }}{% endfor %}{% endfor %}";
 const QUADRATIC =
@@ -112,8 +111,13 @@ async function judge(
       quadratic: { model: 'vllm', chat_template: QUADRATIC },
     },
   };
-  const NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --import ./test/soak/memory-probe.mjs`;
-  // As in the Dockerfile.
+  const isRanked = canRank();
+  const NODE_OPTIONS = [
+    process.env.NODE_OPTIONS,
+    '--import ./test/soak/memory-probe.mjs',
+    isRanked ? RANKED_NODE_OPTION : '',
+  ].join(' ');
+  // The arenas are as in the Dockerfile.
   const env = { MALLOC_ARENA_MAX: '2', NODE_OPTIONS };
   const stack = await startStack([], config, { relays, env, descriptors, built: true });
   try {
@@ -122,7 +126,7 @@ async function judge(
       (await stack.gateway.waitForLog('listening')).admin_url,
       redis,
     );
-    if (process.env.CI || !rankEventLoop(stack.gateway.pid))
+    if (!isRanked || !rankThreads(stack.gateway.pid))
       console.log('  Stalls include waits for a CPU.');
     await overload.start();
     await run(overload);
@@ -133,19 +137,6 @@ async function judge(
     simulating.kill();
     await redis?.stop();
   }
-}
-
-/**
- * The loads and Triton share this machine, as real clients would not. So the event loop goes before
- * them, where that is allowed, and so do the threads that collect its garbage. The workers and the
- * tokenizers do not, or they would starve the other clients.
- */
-function rankEventLoop(pid: number) {
-  const threads = readdirSync(`/proc/${pid}/task`).sort((a, b) => Number(a) - Number(b));
-  return threads.slice(0, V8_THREADS).every((thread) => {
-    const priority = Number(thread) === pid ? '2' : '1';
-    return spawnSync('chrt', ['--reset-on-fork', '--rr', '--pid', priority, thread]).status === 0;
-  });
 }
 
 class Overload {
