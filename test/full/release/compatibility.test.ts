@@ -52,7 +52,8 @@ const metricsOf = (text: string) =>
     .map((line) => (line.startsWith('#') ? line : line.replace(/="(\\.|[^"])*"| \S+$/g, '')));
 
 for (const commit of RELEASES) {
-  describe.skipIf(!hasCommit(commit))(`what release ${commit} offered`, () => {
+  // A shallow clone lacks the release. CI must not pass without it.
+  describe.skipIf(!hasCommit(commit) && !process.env.CI)(`what release ${commit} offered`, () => {
     let folder: string, triton: Simulator, redis: TestRedis, old: Gateway, now: Gateway;
 
     const get = (gateway: Gateway, path: string) =>
