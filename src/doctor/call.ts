@@ -3,7 +3,8 @@ import { parseRelease, type Release } from './release.js';
 
 export const DOCTOR_USAGE = `Usage: breakwater doctor --log FILE|-
        breakwater doctor --model-repository DIR [--triton-release YY.MM]
-       breakwater doctor --triton HOST:PORT [--no-generate] [options of serve]
+       breakwater doctor --triton HOST:PORT [--no-generate] [--config FILE]
+                         [--tokenizer DIR|HUB_ID] [--model-repository DIR]
 
 Says why a Triton deployment is broken, and how to fix it.
 
